@@ -1,0 +1,1 @@
+"""The models. These files travel inside every checkpoint, so they stand alone."""

@@ -1,0 +1,1 @@
+"""Named entity recognition for Chinese medical records."""

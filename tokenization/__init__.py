@@ -1,0 +1,1 @@
+"""The tokenizer. These files travel inside every checkpoint, so they stand alone."""
