@@ -1,17 +1,11 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from evaluation.span_strategies import pairs, seeded
+from hypothesis import given
 from seqeval.metrics import classification_report
 from seqeval.scheme import IOB2
 
 from lexner.data.records import Span, outermost
 from lexner.evaluation.scores import relaxed_scores, strict_scores
-
-span = st.builds(
-    lambda start, n, label: Span(start, start + n, label), st.integers(0, 6), st.integers(1, 3), st.sampled_from("XY")
-)
-pairs = st.lists(st.tuples(st.lists(span, min_size=1, max_size=5), st.lists(span, max_size=5)), min_size=1, max_size=4)
-seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def tags(spans):

@@ -1,0 +1,25 @@
+"""How far F1 would move on another sample of records like these."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from lexner.data.records import Record, Span
+
+RESAMPLES = 1000
+
+
+def f1_interval(records: Sequence[Record], predicted: Sequence[Iterable[Span]]) -> list[float]:
+    """The 95% percentile bootstrap interval of strict F1, the same on every run.
+
+    One patient's records, or copies of one text, are not independent, so they are drawn together.
+    """
+    groups: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
+    for record, spans in zip(records, predicted, strict=True):
+        gold, guess = set(record.spans), set(spans)
+        groups[record.group or record.text] += 2 * len(gold & guess), len(gold) + len(guess)
+    fractions = np.array(list(groups.values())).reshape(-1, 2)  # [groups, F1's numerator and denominator]
+    random, n = np.random.default_rng(0), len(fractions)
+    sums = np.array([fractions[random.integers(n, size=n)].sum(axis=0) for _ in range(RESAMPLES)])  # [resamples, 2]
+    return np.percentile(sums[:, 0] / np.maximum(sums[:, 1], 1), [2.5, 97.5]).tolist()

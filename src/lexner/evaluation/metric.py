@@ -1,0 +1,44 @@
+"""The span scores as a module of Hugging Face's `evaluate`, built with no network."""
+
+from typing import Any
+
+import datasets
+import evaluate
+
+from lexner.data.records import Span
+from lexner.evaluation.scores import relaxed_scores, strict_scores
+
+
+class SpanF1(evaluate.Metric):
+    """Strict and relaxed scores over spans.
+
+    >>> drug = {"start": 1, "end": 3, "label": "药物"}
+    >>> SpanF1().compute(predictions=[[drug]], references=[[drug]])["f1"]
+    1.0
+    """
+
+    def add_batch(self, *, predictions: list[list[dict]], references: list[list[dict]]) -> None:
+        """Add records. Other keys are dropped, so `lexner predict`'s entities fit and no word reaches the cache."""
+        gold, predicted = (
+            [[{key: span[key] for key in Span._fields} for span in spans] for spans in side]
+            for side in (references, predictions)
+        )
+        super().add_batch(predictions=predicted, references=gold)
+
+    def add(self, *, prediction: list[dict], reference: list[dict]) -> None:
+        """Add one record."""
+        self.add_batch(predictions=[prediction], references=[reference])
+
+    def _info(self) -> evaluate.MetricInfo:
+        offset = datasets.Value("int64")
+        spans = datasets.List({"start": offset, "end": offset, "label": datasets.Value("string")})
+        return evaluate.MetricInfo(
+            description="Micro-averaged precision, recall and F1 over entity spans, strict and relaxed.",
+            citation="",
+            inputs_description="For each record, a list of {'start', 'end', 'label'}, the end exclusive.",
+            features=datasets.Features({"predictions": spans, "references": spans}),
+        )
+
+    def _compute(self, predictions: list[list[dict]], references: list[list[dict]]) -> dict[str, Any]:
+        gold, predicted = ([[Span(**span) for span in spans] for spans in side] for side in (references, predictions))
+        return strict_scores(gold, predicted) | {"relaxed": relaxed_scores(gold, predicted)}

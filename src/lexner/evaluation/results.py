@@ -1,0 +1,73 @@
+"""Everything that `lexner evaluate` measures, as one dictionary."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from lexner.data.records import Record, Span
+from lexner.evaluation.bootstrap import f1_interval
+from lexner.evaluation.confidence import calibration_error, threshold_curve
+from lexner.evaluation.mistakes import confusion, count_kinds, pair_up
+from lexner.evaluation.scores import relaxed_scores, strict_scores
+
+LONG = 6  # a long mention has more characters than this
+LETTER_OR_DIGIT = re.compile("[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
+
+Entities = Sequence[Iterable[Mapping[str, Any]]]  # for each record, its entities as a pipeline gives them
+
+
+def evaluate_entities(
+    records: Sequence[Record], entities: Entities, *, train: Iterable[Record] | None = None
+) -> dict[str, Any]:
+    """Score a pipeline's entities against `records`. The result is plain JSON, and quotes no record.
+
+    >>> found = [[{"entity_group": "药物", "start": 1, "end": 3, "score": 0.9}]]
+    >>> evaluate_entities([Record("予顺铂", (Span(1, 3, "药物"),))], found)["f1"]
+    1.0
+
+    Seen and unseen mentions are told apart if `train` is given, and scores are judged if every entity has one.
+    """
+    gold = [set(record.spans) for record in records]
+    predicted = [scored_spans(found) for found in entities]
+    pairs = [pair for sides in zip(gold, predicted, strict=True) for pair in pair_up(*sides)]
+    results = {"records": len(records)} | strict_scores(gold, predicted)
+    results |= {
+        "f1_interval": f1_interval(records, predicted),
+        "relaxed": relaxed_scores(gold, predicted),
+        "by_mention": {name: _scores_where(test, records, predicted) for name, test in _mention_tests(train).items()},
+        "errors": count_kinds(pairs),
+        "confusion": confusion(pairs),
+    }
+    scores = [score for spans in predicted for score in spans.values()]
+    if scores and None not in scores:
+        right = [span in truth for truth, spans in zip(gold, predicted, strict=True) for span in spans]
+        results["calibration_error"] = calibration_error(scores, right)
+        results["thresholds"] = threshold_curve(scores, right, gold=results["support"])
+    return results
+
+
+def scored_spans(entities: Iterable[Mapping[str, Any]]) -> dict[Span, Any]:
+    """One record's entities as spans, each with its score or `None`."""
+    return {Span(entity["start"], entity["end"], entity["entity_group"]): entity.get("score") for entity in entities}
+
+
+def _mention_tests(train: Iterable[Record] | None) -> dict[str, Callable[[str], object]]:
+    tests: dict[str, Callable[[str], object]] = {}
+    if train is not None:
+        seen = {record.text[start:end] for record in train for start, end, _ in record.spans}
+        tests = {"seen": lambda mention: mention in seen, "unseen": lambda mention: mention not in seen}
+    return tests | {"long": lambda mention: len(mention) > LONG, "letters_or_digits": LETTER_OR_DIGIT.search}
+
+
+def _scores_where(
+    test: Callable[[str], object], records: Sequence[Record], predicted: Sequence[Iterable[Span]]
+) -> dict[str, Any]:
+    """Strict scores over the spans, gold and predicted alike, whose mention passes `test`."""
+
+    def passing(record: Record, spans: Iterable[Span]) -> list[Span]:
+        return [span for span in spans if test(record.text[span.start : span.end])]
+
+    gold = [passing(record, record.spans) for record in records]
+    scores = strict_scores(gold, list(map(passing, records, predicted)))
+    del scores["by_type"]
+    return scores

@@ -1,0 +1,57 @@
+"""The results in rows and sentences, for a terminal and for the report."""
+
+from collections.abc import Mapping
+from typing import Any, TextIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from lexner.evaluation.results import LONG
+
+HEADINGS = ("Precision", "Recall", "F1", "Gold")
+MENTIONS = {
+    "seen": "seen in training",
+    "unseen": "unseen in training",
+    "long": f"over {LONG} characters",
+    "letters_or_digits": "with letters or digits",
+}
+
+
+def score_sections(results: Mapping[str, Any]) -> list[list[tuple[str, ...]]]:
+    """Rows under `HEADINGS`, each led by its name: overall, by type, and by kind of mention."""
+    sections = [
+        {"strict": results, "relaxed": results["relaxed"]},
+        results["by_type"],
+        {MENTIONS[name]: scores for name, scores in results["by_mention"].items()},
+    ]
+    return [[_row(name, scores) for name, scores in section.items()] for section in sections]
+
+
+def headline(results: Mapping[str, Any]) -> str:
+    """Strict F1 with its interval, in a sentence."""
+    f1, low, high = (_percent(value) for value in (results["f1"], *results["f1_interval"]))
+    return f"Strict F1 {f1} (95% interval {low} to {high}) on {results['records']:,} records"
+
+
+def print_results(results: Mapping[str, Any], stream: TextIO) -> None:
+    """Print the table of scores, and the rest in a line each."""
+    table = Table("", *(Column(heading, justify="right") for heading in HEADINGS), box=box.ASCII2)
+    for section in score_sections(results):
+        for row in section:
+            table.add_row(*row)
+        table.add_section()
+    # Labels are the user's text, so nothing in them is markup.
+    console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    console.print(table, headline(results), sep="\n")
+    console.print("Errors: " + ", ".join(f"{count:,} {kind}" for kind, count in results["errors"].items()))
+    if "calibration_error" in results:
+        console.print(f"Expected calibration error: {results['calibration_error']:.3f}")
+
+
+def _row(name: str, scores: Mapping[str, Any]) -> tuple[str, ...]:
+    return name, *(_percent(scores[rate]) for rate in ("precision", "recall", "f1")), f"{scores['support']:,}"
+
+
+def _percent(rate: float) -> str:
+    return f"{100 * rate:.2f}"
