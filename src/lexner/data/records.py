@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+MAX_TEXT_LENGTH = 1_000_000
+
 
 class Span(NamedTuple):
     """An entity at `text[start:end]`."""
@@ -29,3 +31,16 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
         if not kept or span.start >= kept[-1].end:
             kept.append(span)
     return kept
+
+
+def trim(span: Span, text: str) -> Span:
+    """The span without the whitespace at its two ends."""
+    mention = text[span.start : span.end]
+    start = span.end - len(mention.lstrip())
+    return Span(start, start + len(mention.strip()), span.label)
+
+
+def trainable(record: Record) -> list[Span]:
+    """The spans to train on: trimmed of spaces, then the outermost. Scoring takes `record.spans` as they are."""
+    trimmed = (trim(span, record.text) for span in record.spans)
+    return outermost(span for span in trimmed if span.start < span.end)

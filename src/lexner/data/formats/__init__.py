@@ -1,1 +1,1 @@
-"""One module for each format of labelled data."""
+"""The formats of labelled records. Each parser gives a draft for every labelled copy of a note, so possibly none."""
