@@ -1,5 +1,6 @@
 """Everything that `lexner evaluate` measures, as one dictionary."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -9,6 +10,8 @@ from lexner.evaluation.bootstrap import f1_interval
 from lexner.evaluation.confidence import calibration_error, threshold_curve
 from lexner.evaluation.mistakes import confusion, count_kinds, pair_up
 from lexner.evaluation.scores import relaxed_scores, strict_scores
+
+logger = logging.getLogger(__name__)
 
 LONG = 6  # a long mention has more characters than this
 LETTER_OR_DIGIT = re.compile("[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
@@ -44,6 +47,12 @@ def evaluate_entities(
         results["calibration_error"] = calibration_error(scores, right)
         results["thresholds"] = threshold_curve(scores, right, gold=results["support"])
     return results
+
+
+def warn_of_unmatched_labels(results: Mapping[str, Any]) -> None:
+    """A label that the gold records never use is most often another name for one of theirs."""
+    if labels := [label for label, scores in results["by_type"].items() if not scores["support"]]:
+        logger.warning("No gold span has these predicted labels, so they all count as wrong: %s", ", ".join(labels))
 
 
 def scored_spans(entities: Iterable[Mapping[str, Any]]) -> dict[Span, Any]:

@@ -1,7 +1,8 @@
 """The results in rows and sentences, for a terminal and for the report."""
 
+import io
 from collections.abc import Mapping
-from typing import Any, TextIO
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -34,19 +35,21 @@ def headline(results: Mapping[str, Any]) -> str:
     return f"Strict F1 {f1} (95% interval {low} to {high}) on {results['records']:,} records"
 
 
-def print_results(results: Mapping[str, Any], stream: TextIO) -> None:
-    """Print the table of scores, and the rest in a line each."""
+def format_results(results: Mapping[str, Any]) -> str:
+    """The table of scores, and the rest in a line each."""
     table = Table("", *(Column(heading, justify="right") for heading in HEADINGS), box=box.ASCII2)
     for section in score_sections(results):
         for row in section:
             table.add_row(*row)
         table.add_section()
     # Labels are the user's text, so nothing in them is markup.
-    console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    stream = io.StringIO()
+    console = Console(file=stream, width=200, markup=False, emoji=False, color_system=None)
     console.print(table, headline(results), sep="\n")
     console.print("Errors: " + ", ".join(f"{count:,} {kind}" for kind, count in results["errors"].items()))
     if "calibration_error" in results:
         console.print(f"Expected calibration error: {results['calibration_error']:.3f}")
+    return stream.getvalue()
 
 
 def _row(name: str, scores: Mapping[str, Any]) -> tuple[str, ...]:

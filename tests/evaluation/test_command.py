@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from inference.html_reader import Page
+
+from lexner.cli.evaluate import main
+from lexner.errors import LexnerError
+
+HOSTILE = '<script>alert(1)</script>予顺铂"'
+LABEL = '[/b]"><img src=x>'
+
+
+def save(path, rows):
+    keys = ("start", "end", "label", "score")
+    lines = (
+        {"text": text, "entities": [dict(zip(keys, span, strict=False)) for span in spans]} for text, spans in rows
+    )
+    path.write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    return str(path)
+
+
+@pytest.fixture
+def gold(tmp_path):
+    rows = [("行胃癌根治术", [(1, 6, "手术"), (1, 3, "疾病")]), (HOSTILE, [(26, 28, "药物")]), ("无", [])]
+    return save(tmp_path / "gold.jsonl", rows)
+
+
+@pytest.fixture
+def predicted(tmp_path):
+    rows = [("无", []), ("另一份", []), (HOSTILE, [(1, 7, LABEL, 0.25)]), ("行胃癌根治术", [(1, 6, "手术", 1)])]
+    return save(tmp_path / "predicted.jsonl", rows)
+
+
+def results_of(capsys, *arguments):
+    main([*arguments, "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_predictions_match_by_text_and_bring_their_scores(capsys, caplog, predicted, gold):
+    results = results_of(capsys, predicted, gold, "--train_file", gold)
+    assert (results["precision"], results["recall"], results["calibration_error"]) == (1 / 2, 1 / 3, 0.125)
+    assert results["by_mention"]["seen"]["support"] == 3
+    assert all(warning in caplog.text for warning in ("in the training set", "texts left out", "No gold span has"))
+    assert "顺铂" not in caplog.text
+    assert results_of(capsys, predicted, gold, "--min_score", "0.5")["precision"] == 1
+
+
+def test_copies_of_a_text_match_in_order(capsys, tmp_path):
+    twice = save(tmp_path / "twice.jsonl", [("胃癌", [(0, 1, "部位")]), ("胃癌", [(0, 2, "疾病")])])
+    assert results_of(capsys, twice, twice)["f1"] == 1
+
+
+def test_predictions_may_be_in_another_format(capsys, tmp_path):
+    (tmp_path / "tags.txt").write_text("胃 B-疾病\n癌 I-疾病\n", encoding="utf-8")
+    results = results_of(capsys, str(tmp_path / "tags.txt"), save(tmp_path / "g.jsonl", [("胃癌", [(0, 2, "疾病")])]))
+    assert results["f1"] == 1 and "thresholds" not in results
+
+
+def test_the_table_and_the_report_show_users_text_as_text(capsys, tmp_path, predicted, gold):
+    main([predicted, gold, "--report", str(tmp_path / "report.html")])
+    table = capsys.readouterr().out
+    assert LABEL in table and "Strict F1 40.00" in table and "0 boundary, 0 type, 2 missed, 1 spurious" in table
+    page = Page((tmp_path / "report.html").read_bytes())
+    assert page.notes == [HOSTILE, HOSTILE, "行胃癌根治术", "行胃癌根治术"]
+    outlined = [(mark["data-label"], "class" in mark) for mark in page.marks]
+    assert outlined == [("药物", True), (LABEL, True), ("手术", False), ("手术", False)]
+    assert "svg" in page.tags and not page.tags & {"script", "img", "link"}
+
+
+def test_a_report_needs_neither_errors_nor_scores(tmp_path, gold):
+    main([gold, gold, "--report", str(tmp_path / "report.html")])
+    assert b"No record has an error" in (tmp_path / "report.html").read_bytes()
+
+
+def test_mistakes_get_one_message(tmp_path, predicted, gold):
+    for arguments, message in [
+        ([gold, predicted], "lacks the text of 1 of the 4 gold records, first that of record 2"),
+        ([gold, gold, "--min_score", "0.5"], "needs a score"),
+        ([predicted, gold, "--lexicon", gold], "needs a model"),
+        ([predicted, gold, "--report", gold], "part of the input"),
+        ([predicted, gold, "--report", str(tmp_path / "notes.csv")], "ends in .html"),
+    ]:
+        with pytest.raises(LexnerError, match=message):
+            main(arguments)
