@@ -60,7 +60,7 @@ def _collect(entries: Iterable[Entry[list[Draft]]], options: ReadOptions, source
     kept = [copy for copy in copies if copy.record.spans or options.empty_records != "drop"]
     records = settle_copies(kept, options)
     if not records:
-        raise LexnerError(f"{name} has no labelled records")
+        raise LexnerError(f"{name} has no labelled records, such as rows with `text` and `entities`")
     if options.empty_records == "stop":
         refuse_mostly_empty(records, name)
     flaws.update(unlabelled=len(copies) - len(kept), copies=len(kept) - len(records))

@@ -13,7 +13,7 @@ from lexner.data.formats.standoff import CCKS_TEXT
 from lexner.data.options import DEFAULT_OPTIONS, ReadOptions
 from lexner.data.rows import Row, find_column, is_json, json_rows, no_text_column, parquet_rows, text_columns
 from lexner.data.sheets import WORKBOOKS, workbook_cells
-from lexner.data.tables import csv_rows, table_rows
+from lexner.data.tables import csv_rows, header_separator, table_rows
 from lexner.errors import LexnerError
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 FORMATS = ("lines", "text", "jsonl", "csv", "xlsx", "parquet")
 _BY_SUFFIX = {".json": "jsonl", ".jsonl": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}
 _BY_SUFFIX |= dict.fromkeys(WORKBOOKS, "xlsx")
+_SAMPLE = 50  # JSON rows may leave a key out, so a kept column need only be in one of the first notes
 
 
 class Note(NamedTuple):
@@ -43,12 +44,15 @@ def read_notes(
         raise LexnerError(f"--format {options.format} is no format of notes: choose from {', '.join(FORMATS)}")
     rows = _rows(path, options, keep_columns)
     entries = ((where, partial(_note, row, options.text_column, keep_columns)) for where, row in rows)
-    found = False
-    for note in parse_entries(entries, options.skip_broken, [name_of(path)]):
-        found = True
-        yield note
-    if not found:
+    head, notes = peek(parse_entries(entries, options.skip_broken, [name_of(path)]), _SAMPLE)
+    if not head:
         raise LexnerError(f"{name_of(path)} has no notes")
+    for name in keep_columns:
+        if not any(name in note.columns for note in head):
+            raise LexnerError(f"{name_of(path)}: --keep_columns names {name}, but there is no such column")
+    for note in notes:
+        note.columns.update({name: None for name in keep_columns if name not in note.columns})
+        yield note
 
 
 def _rows(path: Path, options: ReadOptions, keep_columns: Sequence[str]) -> Iterable[Entry[Row]]:
@@ -68,7 +72,7 @@ def _rows(path: Path, options: ReadOptions, keep_columns: Sequence[str]) -> Iter
     head, lines = peek(read_lines(path, options.encoding), 5)
     if kind == "jsonl" or (kind is None and is_json(head)):
         return json_rows(name, lines)
-    if kind == "csv" or (kind is None and (column or keep_columns)):
+    if kind == "csv" or (kind is None and (column or keep_columns or header_separator(head, None))):
         return csv_rows(name, lines, column)
     numbered = enumerate((line.rstrip("\r\n") for line in lines), 1)
     return ((f"{name}, line {number}", partial(dict, {column or "text": line})) for number, line in numbered)
@@ -89,15 +93,12 @@ def _file_row(file: Path, id_: str, options: ReadOptions) -> Row:
 
 def _note(parse_row: Callable[[], Row], text_column: str | None, keep_columns: Sequence[str]) -> Note:
     row = parse_row()
+    if isinstance(row.get("data"), dict):  # a Label Studio task
+        row = {**row["data"], **row}
     column = find_column(row, text_columns(text_column))
     if column is None:
         raise BrokenRecord(no_text_column(text_column))
-    columns = {}
-    for name in ("id", *keep_columns):
-        if found := find_column(row, [name]):
-            columns[name] = row[found]
-        elif name in keep_columns:
-            raise BrokenRecord(f"--keep_columns names {name}, but there is no such column")
+    columns = {name: row[found] for name in ("id", *keep_columns) if (found := find_column(row, [name]))}
     text = row[column]
     empty = text is None or (isinstance(text, float) and math.isnan(text))
     return Note("" if empty else check_text(text), columns)

@@ -12,7 +12,8 @@ class ReadOptions:
         default=None,
         metadata={
             "help": "The input's format, if it is not recognised. Labelled records: spans, ccks2019, ccks2018, cmeee, "
-            "chip, cluener, columns, tokens, doccano, label-studio, brat. Notes: lines, text, jsonl, csv, xlsx, parquet."
+            "chip, cluener, columns, tokens, doccano, label-studio, brat. "
+            "Notes: lines, text, jsonl, csv, xlsx, parquet."
         },
     )
     encoding: str = field(default="utf-8", metadata={"help": "The encoding of text files, such as gb18030."})

@@ -16,22 +16,26 @@ _LONGEST_HEADER = 100_000
 
 
 def csv_rows(name: str, lines: Iterator[str], text_column: str | None) -> Iterator[Entry[Row]]:
-    """The rows of a CSV file. Its separator is the one that splits the header into the most columns."""
+    """The rows of a CSV file."""
     head, lines = peek(lines, HEADER_SEARCH)
-    splits = (
-        {separator: next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator), []) for separator in _SEPARATORS}
-        for line in head
-    )
-    for split in splits:
-        widths = {separator: len(cells) for separator, cells in split.items() if _is_header(cells, text_column)}
-        if widths:
-            cells = csv_cells(name, lines, max(widths, key=widths.__getitem__))
-            return table_rows(name, cells, text_column, unit="line")
-    raise LexnerError(f"{name}: {no_text_column(text_column)}")
+    cells = csv_cells(name, lines, header_separator(head, text_column) or ",")
+    return table_rows(name, cells, text_column, unit="line")
+
+
+def header_separator(head: list[str], text_column: str | None) -> str | None:
+    """The separator that splits the header into the most columns, if one of these lines is a header."""
+    for line in head:
+        splits = {each: next(csv.reader([line[:_LONGEST_HEADER]], delimiter=each), []) for each in _SEPARATORS}
+        if widths := {each: len(cells) for each, cells in splits.items() if _is_header(cells, text_column)}:
+            return max(widths, key=widths.__getitem__)
+    return None
 
 
 def table_rows(name: str, rows: Iterator[NumberedCells], text_column: str | None, *, unit: str) -> Iterator[Entry[Row]]:
     """The rows below the header. An empty row is none, unless the table has one column: then it is an empty cell."""
+    head, rows = peek(rows, 1)
+    if not head:
+        return
     header = next((cells for _, cells in islice(rows, HEADER_SEARCH) if _is_header(cells, text_column)), None)
     if header is None:
         raise LexnerError(f"{name}: {no_text_column(text_column)}")

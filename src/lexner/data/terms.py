@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from lexner.data.files import peek, read_lines
 from lexner.data.sheets import WORKBOOKS, NumberedCells, csv_cells, workbook_cells
-from lexner.data.term_columns import HEADER_ADVICE, find_layout
+from lexner.data.term_columns import COMMENT, HEADER_ADVICE, find_layout, parse_count
 from lexner.data.vectors import is_vectors, vector_rows
 from lexner.errors import LexnerError
 
 _SAMPLE = 1000  # the rows that decide how a list is laid out
 _PART_OF_SPEECH = r"[a-z]g?|n[rstzw]|nrt|nrfg|v[dinq]|a[dn]|u[djlvz]|r[rz]|mq|df|eng"
 _JIEBA_LINE = re.compile(rf"(.*?)(?: +(\d+)(?: +(?:{_PART_OF_SPEECH})| +(\D\S*))?| +(?:{_PART_OF_SPEECH}))?")
-_COUNT = re.compile(r"\d+(\.0+)?|\d{1,3}([, \xa0\u202f]\d{3})+")
 
 
 class Term(NamedTuple):
@@ -35,37 +34,33 @@ def read_terms(path: str | Path, *, encoding: str = "utf-8") -> list[Term]:
     path = Path(path)
     unit = "row" if path.suffix.lower() in WORKBOOKS else "line"
     head, rows = peek(workbook_cells(path) if unit == "row" else _text_cells(path, encoding), _SAMPLE)
-    header, (word, label, count, code) = find_layout(str(path), head)
-    padding = [""] * (1 + max(word, label, count, code, 0))
+    header, width, (word, label, count, code) = find_layout(str(path), head)
+    padding = [""] * (width + 1)  # a column that the list lacks has the index -1, and so reads as empty
     terms = []
     for number, cells in rows:
-        cells += padding  # a column that the list lacks has the index -1, and so reads as empty
-        if number > header and (text := cells[word].strip()):
-            frequency = cells[count].strip()
-            if frequency and not frequency.isdecimal():
-                frequency = _digits(frequency, f"{path}, {unit} {number}")
-            terms.append(
-                Term(
-                    text,
-                    cells[label].strip() or None,
-                    int(frequency) if frequency else None,
-                    cells[code].strip() or None,
-                )
+        cells += padding
+        if number <= header or not (text := cells[word].strip()) or text.startswith(COMMENT):
+            continue
+        if cells[width].strip():
+            raise LexnerError(
+                f"{path}, {unit} {number}: the row has more cells than the list has columns ({width}). "
+                f"Quote a term that holds the separator. {HEADER_ADVICE}"
             )
+        try:
+            frequency = parse_count(cells[count]) if cells[count].strip() else None
+        except ValueError:
+            raise LexnerError(
+                f"{path}, {unit} {number}: expected a whole number as the count, got {cells[count]!r}. {HEADER_ADVICE}"
+            ) from None
+        terms.append(Term(text, cells[label].strip() or None, frequency, cells[code].strip() or None))
     if not terms:
         raise LexnerError(f"{path} has no terms")
     return terms
 
 
-def _digits(count: str, where: str) -> str:
-    if not _COUNT.fullmatch(count):
-        raise LexnerError(f"{where}: expected a whole number as the count, got {count!r}. {HEADER_ADVICE}")
-    return re.sub(r"\..*|\D", "", count)
-
-
 def _text_cells(path: Path, encoding: str) -> Iterator[NumberedCells]:
     head, lines = peek(read_lines(path, encoding), _SAMPLE)
-    sample = [line.strip() for line in head if line.strip()]
+    sample = [line.strip() for line in head if line.strip() and not line.startswith(COMMENT)]
     if is_vectors(sample[:5]):
         return ((number, [word]) for number, word, _ in vector_rows(str(path), lines))
     if separator := _separator(sample, is_csv=path.suffix.lower() == ".csv"):
@@ -73,19 +68,20 @@ def _text_cells(path: Path, encoding: str) -> Iterator[NumberedCells]:
     numbered = enumerate(map(str.strip, lines), 1)
     if _is_jieba(sample):
         return ((number, _jieba_cells(line)) for number, line in numbered)
-    return ((number, line.rsplit(maxsplit=_has_spaced_labels(sample))) for number, line in numbered)
+    splits = 1 if _has_spaced_labels(sample) else 0
+    return ((number, line.rsplit(maxsplit=splits)) for number, line in numbered)
 
 
 def _separator(sample: list[str], *, is_csv: bool) -> str | None:
-    """Names such as 1,6-二磷酸果糖 hold commas, so outside a .csv file most lines must have the separator."""
-    if any("\t" in line for line in sample):
-        return "\t"
+    """Names such as 1,6-二磷酸果糖 hold commas, so outside a .csv file a comma must be on most lines."""
     bare = [re.sub(r'"[^"]*"|^\d,\d-', "", line) for line in sample]
-    counts = {separator: sum(separator in line for line in bare) for separator in ",;|，"}
+    counts = {separator: sum(separator in line for line in bare) for separator in "\t,;|，"}
     separator = max(counts, key=counts.__getitem__)
     if 2 * counts[separator] > len(sample):
         return separator
-    return "," if is_csv else None
+    if is_csv and counts[","]:
+        return ","
+    return "\t" if is_csv or counts["\t"] else None
 
 
 def _is_jieba(sample: list[str]) -> bool:

@@ -1,6 +1,5 @@
 """Tokens with BIO, BMES, BIOES or BILOU tags, as lists or as columns."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -10,8 +9,9 @@ from lexner.data.broken import BrokenRecord, Entry
 from lexner.data.drafts import Draft, Mark
 
 _TAG = re.compile(r"O|([BIMESLU])[-_](\S.*)")
-_LINE = re.compile(rf"(?P<columns>.*)(?P<separator>[ \t,;])(?P<tag>{_TAG.pattern})")
+_LINE = re.compile(rf'(?P<columns>.*)(?P<separator>[ \t,;])(?P<quote>"?)(?P<tag>{_TAG.pattern})(?P=quote)')
 _HEADER = re.compile(r"(char|token|word|text|字|词)\w*[ \t,;]+(tag|label|ner|标签|标注)\w*", re.IGNORECASE)
+_QUOTED = re.compile(r'"([^"]|"")+"')  # by a spreadsheet
 _PADDING = " \t,;\r\n"  # spreadsheets fill short and empty rows with separators
 
 
@@ -60,8 +60,8 @@ def _parse_block(name: str, block: list[tuple[int, str]]) -> list[Draft]:
         if not (match := _LINE.fullmatch(line)):
             raise BrokenRecord("expected a token and then its tag, such as O, B-X or I-X", f"{name}, line {number}")
         token = match["columns"].split(match["separator"])[0]
-        if len(match["columns"]) > 2 and token.startswith('"'):  # a spreadsheet's quotes
-            token = next(csv.reader([match["columns"]], delimiter=match["separator"]))[0]
+        if _QUOTED.fullmatch(match["columns"]):
+            token = match["columns"][1:-1].replace('""', '"')
         # An empty first column is a space, or else the separator standing for itself.
         tokens.append(token or match["columns"][:1] or " ")
         tags.append(match["tag"])
