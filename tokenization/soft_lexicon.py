@@ -1,0 +1,43 @@
+"""The four SoftLexicon sets of each character (SLRBC section 3.1.2)."""
+
+import numpy as np
+
+from .lexicon import MAX_WORD_LENGTH
+from .matching import Matches, ranks_within
+
+SETS = "BMES"
+BLOCK = 8192  # characters at a time: keeps the work in cache, and memory flat
+
+
+def set_numbers(offsets: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The set that a word joins for the character at this offset in it."""
+    return np.where(lengths == 1, 3, (offsets > 0).astype(np.int64) + (offsets == lengths - 1))
+
+
+def soft_lexicon_features(matches: Matches, size: int, width: int) -> dict[str, np.ndarray]:
+    """Ids and weights of up to `width` words a set, listed then commonest first, and the types of all its words."""
+    ids = np.zeros((size * len(SETS), width), dtype=np.int32)
+    weights = np.zeros(ids.shape, dtype=np.float32)
+    types = np.zeros((len(ids), matches.types.shape[1]), dtype=np.uint8)
+    for begin in range(0, size, BLOCK):
+        near = matches.select(slice(*matches.starts.searchsorted([begin - MAX_WORD_LENGTH, begin + BLOCK])))
+        by_priority = np.lexsort((-near.counts, ~near.listed))
+        rows = np.repeat(by_priority, near.lengths[by_priority])  # one for each character of each match
+        offsets = ranks_within(rows)[1]
+        places = near.starts[rows] + offsets - begin
+        inside = (places >= 0) & (places < BLOCK)
+        cells = (places * len(SETS) + set_numbers(offsets, near.lengths[rows]))[inside]
+        order = np.argsort(cells.astype(np.uint16), kind="stable")  # 16 bits get numpy's radix sort
+        rows, cells = rows[inside][order], cells[order]
+
+        z = near.counts[rows] + 1.0
+        places = cells // len(SETS)
+        weight = 4 * z / np.bincount(places, z)[places]  # Eq. 2 and 3
+        firsts, ranks = ranks_within(cells)
+        cells = cells + begin * len(SETS)
+        kept = ranks < width
+        ids[cells[kept], ranks[kept]] = near.word_ids[rows[kept]]
+        weights[cells[kept], ranks[kept]] = weight[kept]
+        types[cells[firsts]] = np.maximum.reduceat(near.types[rows], firsts)
+    features = {"lexicon_ids": ids, "lexicon_weights": weights, "lexicon_types": types}
+    return {name: column.reshape(size, len(SETS), column.shape[1]) for name, column in features.items()}
