@@ -1,0 +1,82 @@
+"""Opens checkpoints and term lists, with one clear error for whatever is wrong with them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+from safetensors import SafetensorError
+from transformers import AutoModelForTokenClassification
+
+from lexner.data.terms import read_terms
+from lexner.errors import LexnerError
+from lexner.modeling.modeling_tagger import TaggerForTokenClassification
+from lexner.tokenization.folding import fold
+from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
+
+MODEL_TYPES = ("slrbc", "soft-lattice")
+TermLists = dict[str | None, dict[str, str | None]]  # label: term: code
+
+
+def model_folder(model: str | Path, **hub_options: Any) -> Path:
+    """The local folder of a path or a Hub id. Only what is shaped like `owner/name` is looked for on the Hub."""
+    path = Path(model)
+    if not path.is_dir():
+        if isinstance(model, Path) or model.count("/") != 1 or path.is_absolute() or path.parent.exists():
+            raise LexnerError(f"there is no model folder {model}")
+        try:
+            path = Path(snapshot_download(model, **hub_options))
+        except Exception as error:  # the Hub's client has no one base class for these
+            raise LexnerError(
+                f"{model} is no local folder, and the Hub did not give it: {first_line(error)}"
+            ) from error
+    try:
+        model_type = json.loads((path / "config.json").read_bytes()).get("model_type")
+    except (OSError, ValueError) as error:
+        raise LexnerError(f"{model} is no whole checkpoint: its config.json is missing or damaged") from error
+    if model_type not in MODEL_TYPES:
+        raise LexnerError(f"{model} is a {model_type} model, not one of lexner's: train one with `lexner train`")
+    return path
+
+
+def load_checkpoint(folder: Path, **model_options: Any) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
+    try:
+        tokenizer = LexiconTokenizer.from_pretrained(folder)
+        model = AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=False, **model_options)
+    except SafetensorError as error:
+        raise LexnerError(f"{folder}: model.safetensors is cut short or damaged: copy the checkpoint again") from error
+    except (OSError, ValueError, RuntimeError) as error:
+        raise LexnerError(f"cannot open {folder}: {first_line(error)}") from error
+    if model.config.vocabulary_fingerprint not in (None, tokenizer.vocabulary.fingerprint):
+        raise LexnerError(f"{folder}: the tokenizer belongs to another model")
+    return model, tokenizer
+
+
+def read_term_files(paths: Iterable[str | Path], *, encoding: str = "utf-8") -> TermLists:
+    """Term lists in the form that `add_terms` takes. `LABEL=FILE` gives a label to a file's untyped terms."""
+    lists: TermLists = defaultdict(dict)
+    for path in map(str, paths):
+        label, _, file = path.partition("=") if "=" in path and not Path(path).exists() else ("", "", path)
+        for term in read_terms(file, encoding=encoding):
+            words = lists[term.label or label or None]
+            words[term.word] = term.code or words.get(term.word)
+    return dict(lists)
+
+
+def add_term_files(tokenizer: LexiconTokenizer, paths: Iterable[str | Path], *, encoding: str = "utf-8") -> set[str]:
+    """Add each file's terms to the tokenizer, and return them folded."""
+    added: set[str] = set()
+    for path in paths:
+        lists = read_term_files([path], encoding=encoding)
+        try:
+            tokenizer.add_terms(lists)
+        except ValueError as error:
+            raise LexnerError(f"{path}: {error}") from error
+        added.update(fold(word).strip() for words in lists.values() for word in words)
+    return added
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

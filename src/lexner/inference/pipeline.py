@@ -1,0 +1,122 @@
+"""`lexner.pipeline`: the token-classification pipeline with no Python work per character."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoConfig, TokenClassificationPipeline
+
+from lexner.data.records import MAX_TEXT_LENGTH
+from lexner.errors import LexnerError
+from lexner.hardware import best_device, has_bf16
+from lexner.inference.loading import load_checkpoint, model_folder
+from lexner.modeling.tagging import entity_bounds
+
+Entity = dict[str, Any]
+CHUNK = 50_000  # characters featurised and decoded at once
+
+
+class LexnerPipeline(TokenClassificationPipeline):
+    """Takes a text, a list of texts, or any iterable of them, which it streams.
+
+    `score` is the calibrated probability of exactly this span with this label. Options that only the stock pipeline
+    has, such as `is_split_into_words` or another `aggregation_strategy`, run the stock code.
+    """
+
+    model: Any
+    tokenizer: Any
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.model.config.entity_labels)
+
+    def __call__(self, inputs: Any, *, min_score: float = 0.0, **kwargs: Any) -> Any:  # type: ignore[override]
+        options = {"aggregation_strategy": "simple"} | self._postprocess_params | kwargs
+        if (
+            options.keys() - {"batch_size", "num_workers", "aggregation_strategy"}
+            or options["aggregation_strategy"] != "simple"
+        ):
+            found = super().__call__(inputs, **options)
+            return _at_least(found, min_score) if min_score else found
+        if isinstance(inputs, str):
+            return self._tag([inputs], min_score)[0]
+        results = (entities for chunk in chunks(inputs) for entities in self._tag(chunk, min_score))
+        return results if isinstance(inputs, Iterator | torch.utils.data.Dataset) else list(results)
+
+    @torch.inference_mode()
+    def emit(self, texts: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
+        """The emissions of the texts end to end, and the texts' lengths."""
+        for text in texts:
+            if not isinstance(text, str):
+                raise LexnerError(f"expected a text, got {type(text).__name__}")
+            if len(text) > MAX_TEXT_LENGTH:
+                raise LexnerError(f"expected at most {MAX_TEXT_LENGTH:,} characters a text, got {len(text):,}")
+        features = {
+            name: torch.from_numpy(rows).to(self.device) for name, rows in self.tokenizer.featurise(texts).items()
+        }
+        lengths = torch.tensor([len(text) for text in texts])
+        return self.model.emit(features, lengths), lengths
+
+    @torch.inference_mode()
+    def _tag(self, texts: list[str], min_score: float) -> list[list[Entity]]:
+        emissions, lengths = self.emit(texts)
+        decoded = self.model.decode(emissions, lengths)
+        bio, labels = decoded.labels.cpu(), self.labels
+        firsts, lasts = entity_bounds(bio)
+        text_ends = lengths.cumsum(0).numpy()
+        rows = np.searchsorted(text_ends, firsts.numpy(), side="right")
+        offsets = torch.from_numpy(text_ends[rows]) - lengths[rows]
+        columns = (rows, firsts - offsets, lasts + 1 - offsets, bio[firsts] // 2, decoded.span_scores.cpu()[firsts])
+
+        results: list[list[Entity]] = [[] for _ in texts]
+        for row, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
+            if score >= min_score:
+                word = texts[row][start:end]
+                entity = {"entity_group": labels[label], "score": score, "word": word, "start": start, "end": end}
+                if self.tokenizer.terms.codes and (code := self.tokenizer.code_of(word)):
+                    entity["code"] = code
+                results[row].append(entity)
+        return results
+
+
+def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
+    chunk, size = [], 0
+    for text in texts:
+        chunk.append(text)
+        size += 1 + (len(text) if isinstance(text, str) else 0)
+        if size >= CHUNK:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _at_least(found: Iterable[Any], min_score: float) -> list[Any]:
+    items = [item if isinstance(item, dict) else _at_least(item, min_score) for item in found]
+    return [item for item in items if not isinstance(item, dict) or item["score"] >= min_score]
+
+
+def pipeline(
+    model: str | Path,
+    *,
+    device: str | int | torch.device | None = None,
+    dtype: str | torch.dtype = "auto",
+    **hub_options: Any,
+) -> LexnerPipeline:
+    """Open a checkpoint folder or a Hub id. `hub_options` are such as `revision` and `token`.
+
+    By default it runs on the GPU if there is one, and a backbone runs in bf16 where the hardware has it.
+    """
+    folder = model_folder(model, **hub_options)
+    try:
+        place = best_device() if device is None else torch.device("cpu" if device == -1 else device)
+        torch.empty(0, device=place)
+    except (RuntimeError, AssertionError) as error:
+        raise LexnerError(f"there is no device {device} here") from error
+    if dtype == "auto":
+        has_backbone = AutoConfig.from_pretrained(folder, trust_remote_code=False).backbone_config is not None
+        dtype = torch.bfloat16 if has_backbone and has_bf16(place) else torch.float32
+    tagger, tokenizer = load_checkpoint(folder, dtype=dtype)
+    return LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification")

@@ -1,0 +1,159 @@
+"""The flags of `lexner train`. A preset gives defaults, a JSON file overrides it, and the command line overrides both."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NoReturn
+
+from transformers import HfArgumentParser, TrainingArguments
+from transformers.hf_argparser import string_to_bool
+
+from lexner.data.options import ReadOptions
+from lexner.errors import LexnerError
+from lexner.hardware import best_device, has_bf16
+from lexner.tokenization.lattice import LAYER_SCORES, SELECTIONS
+from lexner.training.augmentation import Augmentation
+from lexner.training.model_builder import CONFIGS, config_options
+
+PRESETS = sorted(path.name[:-5] for path in files("lexner.hub_configs").iterdir() if path.name.endswith(".json"))
+CONFIG_OPTIONS = {name: default for config in CONFIGS.values() for name, default in config_options(config).items()}
+TOKENIZER_OPTIONS: dict[str, dict[str, Any]] = {
+    "max_set_words": {"type": int},
+    "lattice_selection": {"choices": SELECTIONS},
+    "layer_score": {"choices": LAYER_SCORES},
+    "max_spans": {"type": int},
+}
+TRAINER_DEFAULTS = {
+    "eval_strategy": "epoch",
+    "logging_strategy": "epoch",
+    "save_total_limit": 1,
+    "train_sampling_strategy": "group_by_length",
+    "per_device_eval_batch_size": 32,
+    "metric_for_best_model": "f1",
+    "ddp_find_unused_parameters": False,
+}
+
+
+def flag(default: Any, text: str) -> Any:
+    kind = {"default_factory": list} if default == [] else {"default": default}
+    return field(**kind, metadata={"help": text})
+
+
+@dataclass
+class RunArguments:
+    preset: str | None = flag(None, f"One of {', '.join(PRESETS)}. Default: slrbc, or what fits the checkpoint.")
+    model_type: str = field(default="slrbc", metadata={"choices": list(CONFIGS)})
+    model_name_or_path: str | None = flag(None, "A backbone, a lexner checkpoint to train further, or `none`.")
+    train_file: list[str] = flag([], "Labelled records: files or folders.")
+    validation_file: list[str] = flag([], "Labelled records that choose the best epoch and calibrate the scores.")
+    test_file: list[str] = flag([], "Labelled records that are scored once, at the end.")
+    dataset_name: str | None = flag(None, "A dataset that `datasets.load_dataset` opens, in place of files.")
+    dataset_config_name: str | None = flag(None, "Its configuration.")
+    validation_fraction: float = flag(0.1, "Share of groups held out when there are no validation records; may be 0.")
+    split_seed: int = flag(0, "Chooses the held-out groups, whatever --seed is.")
+    lexicon: list[str] = flag([], "Term lists. LABEL=FILE gives a label to a list that has none.")
+    general_words: bool = flag(True, "Match jieba's general words too.")
+    min_groups: int = flag(2, "Keep only those of the records' strings that occur in this many groups.")
+    char_vectors: str | None = flag(None, "Pretrained character vectors, in word2vec text format.")
+    bigram_vectors: str | None = flag(None, "Pretrained bigram vectors.")
+    word_vectors: str | None = flag(None, "Pretrained word vectors.")
+    head_learning_rate: float = flag(2e-3, "The rate of all but the backbone and the CRF.")
+    crf_learning_rate: float = flag(2e-2, "The rate of the CRF's transitions.")
+    early_stopping_patience: int = flag(0, "Stop after this many validations with no better F1; 0 never stops.")
+    overwrite_output_dir: bool = flag(False, "Replace the model that --output_dir holds.")
+    public: bool = flag(False, "With --push_to_hub, allow a public repository.")
+    license: str | None = flag(None, "The licence that the model card states. By default it states none.")
+
+
+@dataclass
+class Arguments:
+    run: RunArguments
+    reading: ReadOptions
+    augmentation: Augmentation
+    values: dict[str, Any]  # every flag that a preset or the user set
+    explicit: dict[str, Any]  # those that the user set
+
+    def among(self, names: Any, *, explicit: bool = False) -> dict[str, Any]:
+        return {name: value for name, value in (self.explicit if explicit else self.values).items() if name in names}
+
+    def for_trainer(self, *, validating: bool) -> TrainingArguments:
+        values = TRAINER_DEFAULTS | self.among({option.name for option in fields(TrainingArguments)})
+        if not validating:
+            values["eval_strategy"] = "no"
+        device = best_device()
+        on_cpu = values.setdefault("use_cpu", device.type == "cpu")
+        values.setdefault("bf16", not values.get("fp16") and has_bf16(device if not on_cpu else type(device)("cpu")))
+        values.setdefault("dataloader_pin_memory", not on_cpu)
+        by_steps = values["eval_strategy"] == "steps" or "save_steps" in values
+        values.setdefault("save_strategy", "steps" if by_steps else "epoch")
+        if "eval_steps" in values or "save_steps" in values:
+            values.setdefault("save_steps", values.get("eval_steps"))
+            values.setdefault("eval_steps", values["save_steps"])
+            if validating and "eval_strategy" not in self.values:
+                values["eval_strategy"] = values["save_strategy"] = "steps"
+        values.setdefault("load_best_model_at_end", values["eval_strategy"] != "no" != values["save_strategy"])
+        if values["eval_strategy"] == "no":
+            del values["metric_for_best_model"]
+        try:  # the Trainer never pushes: it would upload its pickles, in the middle of training
+            return TrainingArguments(**values | {"push_to_hub": False, "remove_unused_columns": False})
+        except ValueError as error:
+            raise LexnerError(str(error)) from error
+
+
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LexnerError(f"{message} (see --help)")
+
+
+def explicit_flags(argv: Sequence[str], *, prog: str = "lexner train", extra: Sequence[Any] = ()) -> dict[str, Any]:
+    """The flags that the user set. A first argument that ends in .json is a file of more."""
+    kinds: list[Any] = [RunArguments, *extra, ReadOptions, Augmentation, TrainingArguments]
+    parser = _Parser(kinds, prog=prog, allow_abbrev=False)
+    group = parser.add_argument_group("the model and its tokenizer")
+    for name, default in CONFIG_OPTIONS.items():
+        switch: dict[str, Any] = {"type": string_to_bool, "nargs": "?", "const": True}
+        group.add_argument(f"--{name}", **(switch if isinstance(default, bool) else {"type": type(default)}))
+    for name, options in TOKENIZER_OPTIONS.items():
+        group.add_argument(f"--{name}", **options)
+    if argv and argv[0].endswith(".json"):
+        argv = [*_file_flags(Path(argv[0])), *argv[1:]]
+    if not {"-h", "--help"} & set(argv):
+        for action in parser._actions:
+            action.default = argparse.SUPPRESS
+    return vars(parser.parse_args(argv))
+
+
+def _file_flags(path: Path) -> list[str]:
+    try:
+        values = dict(json.loads(path.read_text(encoding="utf-8-sig")))
+    except (ValueError, TypeError) as error:
+        raise LexnerError(f"{path}: expected a JSON object of flags: {error}") from error
+    flags = []
+    for name, value in values.items():
+        if value not in (None, []):
+            items = value if isinstance(value, list) else [value]
+            flags += [f"--{name}", *(item if isinstance(item, str) else json.dumps(item) for item in items)]
+    return flags
+
+
+def resolve(explicit: dict[str, Any], default_preset: str) -> Arguments:
+    preset = explicit.get("preset", default_preset)
+    if preset not in PRESETS:
+        raise LexnerError(f"expected a preset among {', '.join(PRESETS)}, got {preset}")
+    values = json.loads((files("lexner.hub_configs") / f"{preset}.json").read_bytes()) | {"preset": preset} | explicit
+    if not values.get("output_dir"):
+        raise LexnerError("give an --output_dir")
+    if values.get("label_smoothing_factor"):
+        raise LexnerError("--label_smoothing_factor would bypass the CRF's loss")
+    if not 0 <= values.get("validation_fraction", 0) < 1:
+        raise LexnerError(f"expected a --validation_fraction from 0 to below 1, got {values['validation_fraction']}")
+    if values.get("model_name_or_path") == "none":
+        values["model_name_or_path"] = None
+
+    def fill(kind: Any) -> Any:
+        return kind(**{option.name: values[option.name] for option in fields(kind) if option.name in values})
+
+    return Arguments(fill(RunArguments), fill(ReadOptions), fill(Augmentation), values, explicit)

@@ -1,0 +1,34 @@
+"""Fits span scores to how often such spans are right (Platt scaling)."""
+
+from collections.abc import Sequence
+
+import torch
+
+from lexner.data.records import Record
+from lexner.inference.pipeline import Entity
+
+
+def fit_calibration(records: Sequence[Record], found: Sequence[list[Entity]]) -> tuple[float, float]:
+    """The config's `score_slope` and `score_shift`, from uncalibrated entities in held-out records."""
+    outcomes = [
+        (entity["score"], (entity["start"], entity["end"], entity["entity_group"]) in gold)
+        for gold, entities in zip((set(record.spans) for record in records), found, strict=True)
+        for entity in entities
+    ]
+    scores, right = torch.tensor(outcomes, dtype=torch.float64).reshape(-1, 2).T
+    unchanged = torch.tensor([1.0, 0.0], dtype=torch.float64)
+    line = unchanged.clone().requires_grad_()
+    optimizer = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        misfit = torch.nn.functional.binary_cross_entropy_with_logits(
+            scores.logit(1e-6) * line[0] + line[1], right, reduction="sum"
+        )
+        total = misfit + (line - unchanged).square().sum()  # a handful of entities should move little
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    slope, shift = line.tolist()
+    return max(slope, 0.01), shift  # a likelier span never gets a lower score
