@@ -34,6 +34,8 @@ def test_lists_as_people_keep_them(inputs, write, name, expected):
         ("a.txt", "00\t操作\n19.4x01\t成形术,I型\n", [Term("操作", code="00"), Term("成形术,I型", code="19.4x01")]),
         ("a.csv", "code\tdisease\nA00\t霍乱\n", [Term("霍乱", code="A00")]),
         ("a.txt", "霍乱\tA00\t疾病\n", [Term("霍乱", "疾病", code="A00")]),
+        ("a.txt", "".join(f"部位\t{word}\n" for word in "心肝脾肺肾"), [Term(word, "部位") for word in "心肝脾肺肾"]),
+        ("a.txt", "胃癌\t疾病\n胃癌\t诊断\n", [Term("胃癌", "疾病"), Term("胃癌", "诊断")]),
         ("a.txt", "T3\t检验\nT4\t检验\n", [Term("T3", "检验"), Term("T4", "检验")]),
         ("a.csv", "药品目录;\n;\n序号;商品名;通用名\n1;乐沙定;奥沙利铂\n", [Term("乐沙定", code="奥沙利铂")]),
         ("a.csv", "通用名,类别\n奥沙利铂,药物\n", LABELLED[:1]),

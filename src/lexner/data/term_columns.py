@@ -21,7 +21,7 @@ _NAMES = {
     "word": r"(标准|医学)?(术语|词|词语|词条|词汇|实体)|.{0,4}名称|商品名|药品?名|(term|word)s?|(\w+[ _])?name|entity",
 }
 _CODE = re.compile(r"[A-Za-z]?\d[\dA-Za-z.+*†/-]*")
-_COUNT = re.compile(r"0|[1-9]\d*(\.0|\.\d+[eE]\+?\d\d)?|(?P<grouped>[1-9]\d{0,2}([,' \xa0\u202f]\d{3})+)")
+_COUNT = re.compile(r"0|[1-9]\d*(\.0|(\.\d+)?[eE]\+?\d\d)?|(?P<grouped>[1-9]\d{0,2}([,' \xa0\u202f]\d{3})+)")
 _MOST_LABELS = 200
 
 
@@ -83,10 +83,12 @@ def _from_values(name: str, rows: list[list[str]]) -> Layout:
                 columns.setdefault(index, []).append(cell)
     first, *others = sorted(columns) or [0]
     roles = {"word": first}
-    # Codes may come first, but then names follow, which do not repeat as labels do.
-    names = columns[others[0]] if others else []
-    if 2 * len(set(names)) > len(names) and _mostly(_CODE, columns[first]) and not _mostly(_CODE, names):
-        roles = {"code": first, "word": others.pop(0)}
+    # Codes or labels may come first, if names follow. Labels repeat, and names do not.
+    if others and not _repeats(names := columns[others[0]]) and not _mostly(_CODE, names):
+        if _mostly(_CODE, columns[first]):
+            roles = {"code": first, "word": others.pop(0)}
+        elif _repeats(columns[first]) and len(names) > 4 and not _mostly(_COUNT, names):
+            roles = {"label": first, "word": others.pop(0)}
     for index in others:
         values = columns[index]
         role = "frequency" if _mostly(_COUNT, values) else "code" if _mostly(_CODE, values) else "label"
@@ -94,6 +96,10 @@ def _from_values(name: str, rows: list[list[str]]) -> Layout:
             raise LexnerError(f"{name}: cannot tell what column {index + 1} holds. {HEADER_ADVICE}")
         roles[role] = index
     return Layout(**roles)
+
+
+def _repeats(values: list[str]) -> bool:
+    return len(values) >= 2 * len(set(values))
 
 
 def _mostly(pattern: re.Pattern[str], values: list[str]) -> bool:

@@ -11,6 +11,7 @@ from lexner.data.records import Record, Span
         '字,标签\n胃,B-疾病\n",",I-疾病\n"""",O\n,\n',
         '"胃";"B-疾病"\n",";"I-疾病"\n"""";"O"\n',
         '胃\tB-疾病\t\n,\tI-疾病\t\n"\tO\t\n',
+        '胃 \t B-疾病 \n,\t I-疾病\n"\t O\n',
         '-DOCSTART- -X- O\n\n胃 -X- _ B-疾病\n, -X- _ I-疾病\n" -X- _ O\n',
     ],
 )

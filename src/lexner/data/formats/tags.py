@@ -59,10 +59,13 @@ def _parse_block(name: str, block: list[tuple[int, str]]) -> list[Draft]:
     for number, line in block:
         if not (match := _LINE.fullmatch(line)):
             raise BrokenRecord("expected a token and then its tag, such as O, B-X or I-X", f"{name}, line {number}")
-        token = match["columns"].split(match["separator"])[0]
-        if _QUOTED.fullmatch(match["columns"]):
-            token = match["columns"][1:-1].replace('""', '"')
-        # An empty first column is a space, or else the separator standing for itself.
-        tokens.append(token or match["columns"][:1] or " ")
+        tokens.append(_token(match["columns"], "\t" if "\t" in line[1:] else match["separator"]))
         tags.append(match["tag"])
     return [from_tags(tokens, tags)]
+
+
+def _token(columns: str, separator: str) -> str:
+    if _QUOTED.fullmatch(columns):
+        return columns[1:-1].replace('""', '"')
+    # An empty first column is a space, or else the separator standing for itself.
+    return columns.split(separator)[0].strip(" ") or columns[:1] or " "
