@@ -98,9 +98,11 @@ def test_kept_columns_keep_their_types_or_become_text(tmp_path):
         assert (table["id"], table["day"], survey.total) == (ids, days, 2)
 
 
-def test_an_unknown_suffix_and_a_clashing_column_are_refused(tmp_path):
+def test_an_output_that_cannot_be_written_is_refused(tmp_path):
     assert outputs.choose_writer(None, tmp_path / "OUT.JSONL", ["label"]) is outputs.write_jsonl
     with pytest.raises(LexnerError, match="--output_format"):
         outputs.choose_writer(None, tmp_path / "out.txt", [])
+    with pytest.raises(LexnerError, match="--output FILE"):
+        outputs.choose_writer("parquet", None, [])
     with pytest.raises(LexnerError, match="'label'"):
         outputs.choose_writer(None, tmp_path / "out.csv", ["label"])

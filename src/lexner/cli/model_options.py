@@ -2,9 +2,10 @@
 
 import argparse
 from functools import partial
-from pathlib import Path
 
 from lexner.inference.jobs import Tagger
+from lexner.inference.loading import add_term_files
+from lexner.inference.pipeline import pipeline
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        type=Path,
-        metavar="FILE",
+        metavar="[LABEL=]FILE",
         help="term lists to add to the model's own, with no retraining",
     )
     group.add_argument("--min_score", type=probability, default=0.0, help="leave out entities with a lower score")
@@ -33,12 +33,6 @@ def probability(text: str) -> float:
 
 def load_tagger(arguments: argparse.Namespace) -> tuple[Tagger, set[str]]:
     """The model as a function from texts to entities, and the folded terms that `--lexicon` listed."""
-    # Imported here, since scoring a file of predictions needs no transformers.
-    from lexner.inference.loading import add_term_files
-    from lexner.inference.pipeline import pipeline
-
     ner = pipeline(arguments.model, device=arguments.device, dtype=arguments.dtype)
-    terms = (
-        add_term_files(ner.tokenizer, arguments.lexicon, encoding=arguments.encoding) if arguments.lexicon else set()
-    )
+    terms = add_term_files(ner.tokenizer, arguments.lexicon, encoding=arguments.encoding)
     return partial(ner, min_score=arguments.min_score), terms

@@ -1,6 +1,7 @@
 """`lexner predict`: notes in, entities out, at any scale."""
 
 import argparse
+import hashlib
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,10 +15,10 @@ from lexner.cli.model_options import add_model_options, load_tagger
 from lexner.cli.reading import add_read_options, read_options
 from lexner.inference import crew
 from lexner.inference.jobs import Tagged, tag_notes
-from lexner.inference.loading import model_folder
+from lexner.inference.loading import model_folder, read_term_files
 from lexner.inference.outputs import WRITERS, choose_writer
 from lexner.inference.survey import open_notes
-from lexner.inference.workspace import check_output, digest_files, resumable
+from lexner.inference.workspace import check_output, digest_folder, resumable
 from lexner.tokenization.folding import fold
 
 logger = logging.getLogger(__name__)
@@ -33,7 +34,8 @@ def main(argv: Sequence[str]) -> None:
     output, model = arguments.output, model_folder(arguments.model)
     write = choose_writer(arguments.output_format, output, arguments.keep_columns)
     if output:
-        check_output(output, inputs=[arguments.input, model, *arguments.lexicon], overwrite=arguments.overwrite)
+        term_files = [Path(name) for value in arguments.lexicon for name in (value, value.partition("=")[2]) if name]
+        check_output(output, inputs=[arguments.input, model, *term_files], overwrite=arguments.overwrite)
     tagger, terms = load_tagger(arguments)
     notes, survey = open_notes(arguments.input, read_options(arguments), arguments.keep_columns)
 
@@ -66,10 +68,11 @@ def _parser() -> argparse.ArgumentParser:
 
 def _fingerprint(arguments: argparse.Namespace, model: Path, notes_digest: str) -> dict[str, str]:
     """All that decides which entities are found. The options for reading count through the notes that they give."""
+    term_lists = read_term_files(arguments.lexicon, encoding=arguments.encoding)
     return {
         "the input": notes_digest,
-        "the model": digest_files(sorted(path for path in model.iterdir() if path.is_file())),
-        "--lexicon": digest_files(arguments.lexicon),
+        "the model": digest_folder(model),
+        "--lexicon": hashlib.sha256(repr(term_lists).encode()).hexdigest(),
         "--min_score": str(arguments.min_score),
         "--dtype": arguments.dtype,
         "lexner's version": version("lexner"),

@@ -8,8 +8,7 @@ from lexner.data.notes import Note
 from lexner.data.records import Record
 from lexner.inference.journal import Journal
 
-CHUNK_CHARACTERS = 64_000
-CHUNK_NOTES = 4_000
+CHUNK_CHARACTERS = 50_000
 
 Text = TypeVar("Text", Note, Record)
 Entity = dict[str, Any]
@@ -36,8 +35,8 @@ def chunked(notes: Iterable[Text]) -> Iterator[list[Text]]:
     chunk, characters = [], 0
     for note in notes:
         chunk.append(note)
-        characters += len(note.text)
-        if characters >= CHUNK_CHARACTERS or len(chunk) == CHUNK_NOTES:
+        characters += len(note.text) + 1  # empty notes must fill a chunk too
+        if characters >= CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -102,6 +102,8 @@ def choose_writer(name: str | None, output: Path | None, columns: Iterable[str])
     name = name or (output.suffix.lower().lstrip(".") if output else "jsonl")
     if name not in WRITERS:
         raise LexnerError(f"cannot tell the format of {output}: pass --output_format, one of {', '.join(WRITERS)}")
+    if output is None and name in ("parquet", "xlsx"):
+        raise LexnerError(f"{name} is not written to standard output: pass --output FILE")
     taken = tables.OWN_COLUMNS if name in ("csv", "xlsx") else ("text", "entities")
     if clashes := [column for column in columns if column in taken]:
         raise LexnerError(f"cannot keep the column {clashes[0]!r}: {name} output has one of that name")

@@ -53,10 +53,10 @@ def resumable(output: Path, fingerprint: Mapping[str, str] | None) -> Iterator[t
     shutil.rmtree(folder)
 
 
-def digest_files(paths: Iterable[Path]) -> str:
-    """A digest of the files' contents, in order."""
+def digest_folder(folder: Path) -> str:
+    """A digest of the files in a model's folder. Its subfolders, such as a training run's checkpoints, don't count."""
     digest = hashlib.sha256()
-    for path in paths:
+    for path in sorted(filter(Path.is_file, folder.iterdir())):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
@@ -65,6 +65,7 @@ def digest_files(paths: Iterable[Path]) -> str:
 @contextmanager
 def _scratch(folder: Path) -> Iterator[Path]:
     """A folder for all that quotes the notes, openpyxl's temporary files too: what a kill leaves, a rerun removes."""
+    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(exist_ok=True)
     previous, tempfile.tempdir = tempfile.tempdir, str(folder)
     try:
