@@ -83,7 +83,7 @@ def _reported(tagged: Iterable[Tagged], total: int | None, terms: set[str]) -> I
     """The same notes, with a progress bar as they pass and a summary after the last."""
     notes = entities = 0
     met: set[str] = set()
-    for item in tqdm(tagged, total=total, unit=" notes", mininterval=1, smoothing=0.05):
+    for item in tqdm(tagged, total=total, unit=" notes", delay=1, mininterval=1, smoothing=0.05):
         notes, entities = notes + 1, entities + len(item.entities)
         if terms:
             met |= terms.intersection(fold(entity["word"]) for entity in item.entities)
