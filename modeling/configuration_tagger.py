@@ -16,8 +16,11 @@ class TaggerConfig(SafeSaving, PreTrainedConfig):
     keys_to_ignore_at_inference: ClassVar = ["emissions", "span_scores"]
     _auto_class = "AutoConfig"
 
+    id2label: Any = None
     format_version: int = FORMAT_VERSION
+    # Not returned by `get_text_config`: Trainer would give it our padding id, which moves a RoBERTa's positions.
     backbone_config: Any = None
+    pad_token_id: int = 0
     backbone_cls_id: int = 0
     backbone_sep_id: int = 0
     vocabulary_fingerprint: int | None = None
@@ -64,6 +67,3 @@ class TaggerConfig(SafeSaving, PreTrainedConfig):
     def type_channels(self) -> int:
         """The width of the tokenizer's types: one for any listed term, and three for each label."""
         return 1 + 3 * len(self.entity_labels)
-
-    def get_text_config(self, *args: Any, **kwargs: Any) -> PreTrainedConfig:
-        return self.backbone_config or self

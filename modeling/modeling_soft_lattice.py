@@ -1,5 +1,7 @@
 """The soft lattice model: a backbone, a Transformer over characters and lexicon spans, and a CRF."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -30,7 +32,8 @@ class SpanEmbedding(nn.Module):
         """The spans of each window, moved to the front of one row: their vectors, heads, tails and mask."""
         present = (features["span_lengths"] > 0) & mask[..., None]  # [windows, length, spans a character]
         flags = present.flatten(1).float()
-        slots = flags.topk(flags.sum(1).max().long().clamp(min=1), 1).indices  # [windows, spans]
+        most: Any = flags.sum(1).max().long().clamp(min=1)  # a tensor, so that an ONNX graph computes it
+        slots = flags.topk(most, 1).indices  # [windows, spans]
         rows = slots + torch.arange(mask.shape[0], device=mask.device)[:, None] * flags.shape[1]
         ids, lengths, layers, weights, types = (features[name].flatten(0, 2)[rows] for name in SPAN_INPUTS)
         placing = self.layers(layers)

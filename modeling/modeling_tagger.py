@@ -27,12 +27,12 @@ class TaggerOutput(ModelOutput):
 class TaggerForTokenClassification(TaggerPreTrainedModel):
     """A subclass gives `emitter_class`: a module from windows of features to emissions, with its `input_names`."""
 
-    emitter_class: Callable[[Any], nn.Module]
+    emitter_class: Callable[[Any, int], nn.Module]
 
     def __init__(self, config: Any) -> None:
         super().__init__(config)
         self.crf = CRF(len(config.entity_labels), config.tag_scheme)
-        self.emitter: Any = type(self).emitter_class(config, self.crf.num_tags)
+        self.emitter = type(self).emitter_class(config, self.crf.num_tags)
         self.post_init()
         self.apply_freezing()
 
@@ -46,7 +46,7 @@ class TaggerForTokenClassification(TaggerPreTrainedModel):
         )
         # Characters a batch: a backbone on a CPU is fastest while its activations stay in cache.
         budget = (
-            2048 if ranks.is_cpu and config.backbone_config and not self.training else 8192 if ranks.is_cpu else 32768
+            1536 if ranks.is_cpu and config.backbone_config and not self.training else 8192 if ranks.is_cpu else 32768
         )
         return run_windows(module, {name: features[name] for name in names}, windows, budget=budget, width=width)
 

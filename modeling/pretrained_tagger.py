@@ -1,21 +1,22 @@
 """How both models are initialised, loaded and saved."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from torch import nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
 
-from .configuration_tagger import TaggerConfig
 from .safe_saving import SafeSaving
 
 
 class TaggerPreTrainedModel(SafeSaving, PreTrainedModel):
-    config_class: type[TaggerConfig]
+    config_class: Any
+    config: Any
+    emitter: Any
     supports_gradient_checkpointing = True
     _supports_sdpa = True
-    _keep_in_fp32_modules_strict: ClassVar = ["crf", "classifier"]
-    _auto_class = "AutoModelForTokenClassification"
+    _keep_in_fp32_modules_strict: Any = ["crf", "classifier"]  # noqa: RUF012
+    _auto_class: Any = "AutoModelForTokenClassification"
 
     @property
     def backbone(self) -> PreTrainedModel | None:
@@ -40,7 +41,8 @@ class TaggerPreTrainedModel(SafeSaving, PreTrainedModel):
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """As in transformers, except that weights which the checkpoint lacks are an error, never left random."""
         wants_info = kwargs.pop("output_loading_info", False)
-        model, info = super().from_pretrained(pretrained_model_name_or_path, *args, output_loading_info=True, **kwargs)
+        loaded: Any = super().from_pretrained(pretrained_model_name_or_path, *args, output_loading_info=True, **kwargs)
+        model, info = loaded
         if lacking := len(info["missing_keys"]) + len(info["mismatched_keys"]):
             raise OSError(
                 f"{pretrained_model_name_or_path} is not a whole {cls.__name__}: {lacking} tensors are missing or "

@@ -29,7 +29,7 @@ class Representation(nn.Module):
     def __init__(self, config: TaggerConfig, extra_size: int = 0) -> None:
         super().__init__()
         self.config = config
-        self.characters = nn.Embedding(config.num_characters, config.char_size) if config.char_size else None
+        self.characters = nn.Embedding(config.num_characters, config.char_size)
         self.bigrams = nn.Embedding(config.num_bigrams, config.bigram_size) if config.use_bigrams else None
         self.types = TypeEmbedding(4 * config.type_channels, config.type_size) if config.use_types else None
         self.backbone = None
@@ -57,15 +57,13 @@ class Representation(nn.Module):
         return self.backbone(input_ids=ids, attention_mask=(places <= closing).long()).last_hidden_state[:, 1:-1]
 
     def forward(self, mask: Tensor, features: dict[str, Tensor], *extra: Tensor) -> Tensor:
-        parts = list(extra)
-        if self.characters is not None:
-            parts.append(self.characters(features["char_ids"]))
+        parts = [self.characters(features["char_ids"]), *extra]
         if self.bigrams is not None:
             parts.append(self.bigrams(features["bigram_ids"]))
         if self.types is not None:  # labels outermost, so that a new label's weights come last
             parts.append(self.types(features["lexicon_types"].transpose(2, 3).flatten(2)))
         if "backbone_states" in features:
-            parts.append(features["backbone_states"].to(parts[0].dtype if parts else torch.float32))
+            parts.append(features["backbone_states"].to(parts[0].dtype))
         elif self.backbone is not None:
             parts.append(self.read_backbone(mask, features["backbone_ids"]))
         return self.dropout(torch.cat(parts, -1))

@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 
 def check_format_version(version: int) -> None:
     if version > FORMAT_VERSION:
-        raise OSError(f"expected checkpoint format {FORMAT_VERSION} or older, got {version}: upgrade lexner")
+        raise ValueError(f"expected checkpoint format {FORMAT_VERSION} or older, got {version}: upgrade lexner")
 
 
 @contextmanager
@@ -45,7 +45,8 @@ class SafeSaving:
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> Any:
         push = kwargs.pop("push_to_hub", False)
         names = ("repo_id", "private", "token", "commit_message", "create_pr")
-        hub = {"repo_id": Path(save_directory).name} | {name: kwargs.pop(name) for name in names if name in kwargs}
+        hub = {name: kwargs.pop(name) for name in names if name in kwargs}
+        hub.setdefault("repo_id", Path(save_directory).name)
         with staged(save_directory) as scratch:
             files = super().save_pretrained(scratch, *args, **kwargs)  # type: ignore[misc]
         if push:

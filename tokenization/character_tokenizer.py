@@ -16,6 +16,8 @@ SURROGATES = re.compile("[\ud800-\udfff]")  # the backend cannot take a lone one
 class CharacterTokenizer(TokenizersBackend):
     """Whitespace is kept and nothing is added, so a token's index is its offset. Subclasses give `featurise`."""
 
+    _tokenizer: Any
+
     def __init__(self, characters: list[str], **kwargs: Any) -> None:
         vocab = {"[PAD]": 0, "[UNK]": UNKNOWN_ID} | number(characters)
         self._tokenizer = Tokenizer(models.WordPiece(vocab, unk_token="[UNK]"))
@@ -29,14 +31,14 @@ class CharacterTokenizer(TokenizersBackend):
         """Arrays with one row for each character of the texts, end to end."""
         raise NotImplementedError
 
-    def _encode_plus(self, text: Any, text_pair: Any = None, **kwargs: Any) -> BatchEncoding:
+    def _encode_plus(self, text: Any, text_pair: Any = None, **kwargs: Any) -> BatchEncoding:  # type: ignore[override]
         if text_pair is not None:
             raise ValueError("expected single texts, got pairs")
         in_words, return_tensors = kwargs.get("is_split_into_words"), kwargs.pop("return_tensors", None)
         batched = not isinstance(text, str) and not (in_words and (not text or isinstance(text[0], str)))
         rows = [list(row) if in_words else [row] for row in (text if batched else [text])]
         clean = [[SURROGATES.sub("\uffff", word) for word in row] for row in rows]
-        encoded = super()._encode_plus(clean if in_words else [row[0] for row in clean], **kwargs)
+        encoded: Any = super()._encode_plus(clean if in_words else [row[0] for row in clean], **kwargs)
 
         texts = ["".join(row) for row in rows]
         features = self.featurise(texts)
@@ -55,9 +57,14 @@ class CharacterTokenizer(TokenizersBackend):
                 columns[name].append(_pad_rows(column[start : start + size], before, len(mask) - size - before))
 
         data = {**encoded, **columns}
+        if return_tensors and "offset_mapping" in data:  # an empty text's must be [0, 2] too, or it cannot be batched
+            data["offset_mapping"] = [np.array(row, dtype=np.int64).reshape(-1, 2) for row in data["offset_mapping"]]
         if not batched and return_tensors is None and not kwargs.get("return_overflowing_tokens"):
             data = {name: column[0] for name, column in data.items()}
         return BatchEncoding(data, encoded.encodings, tensor_type=return_tensors)
+
+    def convert_tokens_to_string(self, tokens: list[str]) -> str:
+        return "".join(tokens)
 
     def _pad(self, encoded_inputs: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         size = len(encoded_inputs["input_ids"])

@@ -45,7 +45,8 @@ def segment(codes: np.ndarray, matches: Matches, layer_score: str) -> Layers:
     usable = matches.learned & (clauses[matches.starts] == clauses[matches.starts + matches.lengths - 1])
     lengths, tfcr = np.append(matches.lengths, 1), np.append(matches.tfcr, 0)  # row -1: an unmatched character
     rows = np.full((len(LAYER_LIMITS), len(codes)), -1)
-    piece_starts, scores = [], []
+    piece_starts: list[np.ndarray] = []
+    scores: list[np.ndarray] = []
     for layer, limit in zip(rows, LAYER_LIMITS, strict=True):
         candidates = np.flatnonzero(usable & (matches.lengths <= limit))
         np.maximum.at(layer, matches.starts[candidates], candidates)  # at one start, later matches are longer

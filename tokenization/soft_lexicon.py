@@ -39,5 +39,5 @@ def soft_lexicon_features(matches: Matches, size: int, width: int) -> dict[str, 
         ids[cells[kept], ranks[kept]] = near.word_ids[rows[kept]]
         weights[cells[kept], ranks[kept]] = weight[kept]
         types[cells[firsts]] = np.maximum.reduceat(near.types[rows], firsts)
-    features = {"lexicon_ids": ids, "lexicon_weights": weights, "lexicon_types": types}
+    features: dict[str, np.ndarray] = {"lexicon_ids": ids, "lexicon_weights": weights, "lexicon_types": types}
     return {name: column.reshape(size, len(SETS), column.shape[1]) for name, column in features.items()}

@@ -20,7 +20,7 @@ class Stored:
         try:
             return cls.from_json(Path(path).read_text(encoding="utf-8"))
         except (ValueError, TypeError) as error:
-            raise OSError(f"{path} is cut short or damaged: copy the checkpoint again") from error
+            raise ValueError(f"{path} is cut short or damaged: copy the checkpoint again") from error
 
     def __reduce__(self) -> tuple[Any, tuple[str]]:
         # One string, with no derived tables: `datasets.map` pickles and hashes the tokenizer on every call.

@@ -12,10 +12,10 @@ from .explaining import Layer, Match, explain_layers, explain_matches, explain_s
 from .folding import SEPARATOR, break_ranks, fold, join
 from .lattice import LAYER_SCORES, SELECTIONS, lattice_features, segment
 from .lexicon import Lexicon
-from .terms import Terms
 from .matching import Matcher, Matches, merge
 from .safe_saving import FORMAT_VERSION, SafeSaving, check_format_version
 from .soft_lexicon import soft_lexicon_features
+from .terms import Terms
 from .vocabulary import Vocabulary
 
 FILES = {"vocabulary_file": "vocabulary.json", "lexicon_file": "lexicon.json", "terms_file": "terms.json"}
@@ -50,8 +50,6 @@ class LexiconTokenizer(SafeSaving, CharacterTokenizer):
         if layer_score not in LAYER_SCORES:
             raise ValueError(f"expected a layer_score among {', '.join(LAYER_SCORES)}, got {layer_score}")
         if vocabulary is None:
-            if missing := [name for key, name in FILES.items() if not kwargs.get(key)]:
-                raise OSError(f"{kwargs.get('name_or_path', 'the checkpoint')} lacks {', '.join(missing)}")
             vocabulary = Vocabulary.load(kwargs.pop("vocabulary_file"))
             lexicon, terms = Lexicon.load(kwargs.pop("lexicon_file")), Terms.load(kwargs.pop("terms_file"))
         self.vocabulary, self.lexicon, self.terms = vocabulary, lexicon or Lexicon(), terms or Terms()
@@ -60,6 +58,14 @@ class LexiconTokenizer(SafeSaving, CharacterTokenizer):
         super().__init__(vocabulary.characters, **kwargs)
         self.init_kwargs.update(self.settings, format_version=FORMAT_VERSION)
         self.model_input_names = ["input_ids", "attention_mask", *self.empty_features]
+
+    @classmethod
+    def _from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        found, name = args[:2]
+        needed = FILES | {"tokenizer_config_file": "tokenizer_config.json"}
+        if missing := [file for key, file in needed.items() if found.get(key) is None]:
+            raise OSError(f"{name} lacks {', '.join(missing)}")
+        return super()._from_pretrained(*args, **kwargs)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -127,7 +133,7 @@ class LexiconTokenizer(SafeSaving, CharacterTokenizer):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not isinstance(value, Matcher)}
 
-    def _save_pretrained(self, save_directory: Any, file_names: tuple[str, ...], **kwargs: Any) -> tuple[str, ...]:
+    def _save_pretrained(self, save_directory: Any, file_names: Any, *args: Any, **kwargs: Any) -> tuple[str, ...]:
         paths = [Path(save_directory, name) for name in FILES.values()]
         for path, stored in zip(paths, (self.vocabulary, self.lexicon, self.terms), strict=True):
             path.write_text(stored.to_json(), encoding="utf-8")

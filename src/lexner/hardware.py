@@ -1,8 +1,11 @@
 """The fastest device and precision at hand."""
 
+import ctypes
 import os
+import platform
 
 import torch
+from transformers import PreTrainedModel
 
 
 def best_device() -> torch.device:
@@ -17,3 +20,17 @@ def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def suit_attention(backbone: PreTrainedModel | None, device: torch.device, *, bf16: bool) -> None:
+    """On a CPU without AMX, plain bf16 matrix products beat torch's fused attention by a tenth to a fifth."""
+    if backbone is not None and bf16 and device.type == "cpu" and not torch.cpu._is_amx_tile_supported():
+        backbone.set_attn_implementation("eager")
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse freed tensors, not fault their pages in again at each step. For our own commands alone."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4  # from malloc.h
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)

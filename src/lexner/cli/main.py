@@ -6,12 +6,18 @@ import logging
 import sys
 from collections.abc import Sequence
 
+import transformers
+
 from lexner.errors import LexnerError
 
 COMMANDS = {
     "train": "train a model on labelled records",
     "predict": "find the entities in notes",
     "evaluate": "score a model, or a file of predictions, against labelled records",
+    "distill": "teach a small, fast model from a trained one",
+    "export": "write a model as ONNX, in int8 if asked",
+    "push": "upload a model to the Hub",
+    "strings": "list the strings that a model holds from records and term lists",
     "convert": "rewrite labelled records of any format as span JSON Lines",
 }
 
@@ -27,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("lexner").setLevel(logging.INFO)
+    transformers.logging.disable_progress_bar()  # those of loading and saving weights; Trainer keeps its own
     try:
         importlib.import_module(f"lexner.cli.{command}").main(arguments[1:])
     except (LexnerError, OSError) as error:

@@ -5,8 +5,16 @@ from typing import Any
 import datasets
 import evaluate
 
+from lexner.data.formats.tags import from_tags
 from lexner.data.records import Span
 from lexner.evaluation.scores import relaxed_scores, strict_scores
+
+
+def _spans(items: list[Any]) -> list[dict[str, Any]]:
+    """Other keys are dropped, so `lexner predict`'s entities fit and no word reaches the cache."""
+    if items and isinstance(items[0], str):
+        items = [mark._asdict() for mark in from_tags(" " * len(items), items).marks]
+    return [{key: span[key] for key in Span._fields} for span in items]
 
 
 class SpanF1(evaluate.Metric):
@@ -17,13 +25,9 @@ class SpanF1(evaluate.Metric):
     1.0
     """
 
-    def add_batch(self, *, predictions: list[list[dict]], references: list[list[dict]]) -> None:
-        """Add records. Other keys are dropped, so `lexner predict`'s entities fit and no word reaches the cache."""
-        gold, predicted = (
-            [[{key: span[key] for key in Span._fields} for span in spans] for spans in side]
-            for side in (references, predictions)
-        )
-        super().add_batch(predictions=predicted, references=gold)
+    def add_batch(self, *, predictions: list[list[Any]], references: list[list[Any]]) -> None:
+        """Add records: lists of spans, or of tags such as `B-药物`, which is what `evaluate.evaluator` gives."""
+        super().add_batch(predictions=list(map(_spans, predictions)), references=list(map(_spans, references)))
 
     def add(self, *, prediction: list[dict], reference: list[dict]) -> None:
         """Add one record."""

@@ -12,6 +12,7 @@ from transformers import AutoModelForTokenClassification
 
 from lexner.data.terms import read_terms
 from lexner.errors import LexnerError
+from lexner.inference.exported import is_exported, load_exported
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.tokenization.folding import fold
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
@@ -32,26 +33,42 @@ def model_folder(model: str | Path, **hub_options: Any) -> Path:
             raise LexnerError(
                 f"{model} is no local folder, and the Hub did not give it: {first_line(error)}"
             ) from error
-    try:
-        model_type = json.loads((path / "config.json").read_bytes()).get("model_type")
-    except (OSError, ValueError) as error:
-        raise LexnerError(f"{model} is no whole checkpoint: its config.json is missing or damaged") from error
-    if model_type not in MODEL_TYPES:
+    if (model_type := read_config(path).get("model_type")) not in MODEL_TYPES:
         raise LexnerError(f"{model} is a {model_type} model, not one of lexner's: train one with `lexner train`")
     return path
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / "config.json").read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise LexnerError(f"{folder} is no whole checkpoint: its config.json is missing or damaged") from error
 
 
 def load_checkpoint(folder: Path, **model_options: Any) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
     try:
         tokenizer = LexiconTokenizer.from_pretrained(folder)
-        model = AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=False, **model_options)
+        if is_exported(folder):
+            model = load_exported(folder)
+        else:
+            model = AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=False, **model_options)
     except SafetensorError as error:
-        raise LexnerError(f"{folder}: model.safetensors is cut short or damaged: copy the checkpoint again") from error
+        raise LexnerError(f"{folder}: the weights are cut short or damaged: copy the checkpoint again") from error
+    except json.JSONDecodeError as error:  # the other JSON files name themselves
+        raise LexnerError(
+            f"{folder}: tokenizer_config.json is cut short or damaged: copy the checkpoint again"
+        ) from error
     except (OSError, ValueError, RuntimeError) as error:
         raise LexnerError(f"cannot open {folder}: {first_line(error)}") from error
     if model.config.vocabulary_fingerprint not in (None, tokenizer.vocabulary.fingerprint):
         raise LexnerError(f"{folder}: the tokenizer belongs to another model")
     return model, tokenizer
+
+
+def load_trainable(folder: Path) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
+    if is_exported(folder):
+        raise LexnerError(f"{folder} is an ONNX export: give the checkpoint that it was made from")
+    return load_checkpoint(folder, dtype="float32")
 
 
 def read_term_files(paths: Iterable[str | Path], *, encoding: str = "utf-8") -> TermLists:

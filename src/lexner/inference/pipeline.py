@@ -6,19 +6,22 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoConfig, TokenClassificationPipeline
+from transformers import TokenClassificationPipeline
 
 from lexner.data.records import MAX_TEXT_LENGTH
 from lexner.errors import LexnerError
-from lexner.hardware import best_device, has_bf16
-from lexner.inference.loading import load_checkpoint, model_folder
+from lexner.hardware import best_device, has_bf16, suit_attention
+from lexner.inference.exported import is_exported
+from lexner.inference.loading import load_checkpoint, model_folder, read_config
+from lexner.inference.packing import pack
+from lexner.modeling.safe_saving import SafeSaving
 from lexner.modeling.tagging import entity_bounds
 
 Entity = dict[str, Any]
 CHUNK = 50_000  # characters featurised and decoded at once
 
 
-class LexnerPipeline(TokenClassificationPipeline):
+class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
     """Takes a text, a list of texts, or any iterable of them, which it streams.
 
     `score` is the calibrated probability of exactly this span with this label. Options that only the stock pipeline
@@ -110,13 +113,20 @@ def pipeline(
     By default it runs on the GPU if there is one, and a backbone runs in bf16 where the hardware has it.
     """
     folder = model_folder(model, **hub_options)
+    if is_exported(folder) and device is None:
+        device = "cpu"
     try:
         place = best_device() if device is None else torch.device("cpu" if device == -1 else device)
         torch.empty(0, device=place)
     except (RuntimeError, AssertionError) as error:
         raise LexnerError(f"there is no device {device} here") from error
+    if is_exported(folder) and place.type != "cpu":
+        raise LexnerError(f"{model} is an ONNX export, which runs on the CPU: on a GPU, use the checkpoint itself")
     if dtype == "auto":
-        has_backbone = AutoConfig.from_pretrained(folder, trust_remote_code=False).backbone_config is not None
-        dtype = torch.bfloat16 if has_backbone and has_bf16(place) else torch.float32
+        dtype = torch.bfloat16 if read_config(folder).get("backbone_config") and has_bf16(place) else torch.float32
     tagger, tokenizer = load_checkpoint(folder, dtype=dtype)
+    if not is_exported(folder) and tagger.backbone is not None:
+        suit_attention(tagger.backbone, place, bf16=tagger.backbone.dtype == torch.bfloat16)
+        if place.type == "cpu":
+            pack(tagger.backbone)
     return LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification")

@@ -1,13 +1,15 @@
-"""The flags of `lexner train`. A preset gives defaults, a JSON file overrides it, and the command line overrides both."""
+"""The flags of `lexner train`. A JSON file overrides the preset, and the command line overrides both."""
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from importlib.resources import files
+from inspect import signature
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
+import torch
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import string_to_bool
 
@@ -18,6 +20,7 @@ from lexner.tokenization.lattice import LAYER_SCORES, SELECTIONS
 from lexner.training.augmentation import Augmentation
 from lexner.training.model_builder import CONFIGS, config_options
 
+T = TypeVar("T")
 PRESETS = sorted(path.name[:-5] for path in files("lexner.hub_configs").iterdir() if path.name.endswith(".json"))
 CONFIG_OPTIONS = {name: default for config in CONFIGS.values() for name, default in config_options(config).items()}
 TOKENIZER_OPTIONS: dict[str, dict[str, Any]] = {
@@ -26,7 +29,7 @@ TOKENIZER_OPTIONS: dict[str, dict[str, Any]] = {
     "layer_score": {"choices": LAYER_SCORES},
     "max_spans": {"type": int},
 }
-TRAINER_DEFAULTS = {
+TRAINER_DEFAULTS: dict[str, Any] = {
     "eval_strategy": "epoch",
     "logging_strategy": "epoch",
     "save_total_limit": 1,
@@ -62,19 +65,27 @@ class RunArguments:
     word_vectors: str | None = flag(None, "Pretrained word vectors.")
     head_learning_rate: float = flag(2e-3, "The rate of all but the backbone and the CRF.")
     crf_learning_rate: float = flag(2e-2, "The rate of the CRF's transitions.")
+    adversarial_noise: float = flag(0.0, "Learn each batch again with its embeddings moved this far; doubles the time.")
     early_stopping_patience: int = flag(0, "Stop after this many validations with no better F1; 0 never stops.")
     overwrite_output_dir: bool = flag(False, "Replace the model that --output_dir holds.")
     public: bool = flag(False, "With --push_to_hub, allow a public repository.")
     license: str | None = flag(None, "The licence that the model card states. By default it states none.")
 
 
-@dataclass
 class Arguments:
-    run: RunArguments
-    reading: ReadOptions
-    augmentation: Augmentation
-    values: dict[str, Any]  # every flag that a preset or the user set
-    explicit: dict[str, Any]  # those that the user set
+    """`values` are the flags that the preset or the user set, and `explicit` the user's alone."""
+
+    def __init__(self, values: dict[str, Any], explicit: dict[str, Any]) -> None:
+        self.values, self.explicit = values, explicit
+        self.run, self.reading = self.fill(RunArguments), self.fill(ReadOptions)
+        self.augmentation = self.fill(Augmentation)
+
+    @property
+    def repo_id(self) -> str:
+        return self.values.get("hub_model_id") or Path(self.values["output_dir"]).resolve().name
+
+    def fill(self, kind: Callable[..., T]) -> T:
+        return kind(**self.among(signature(kind).parameters))
 
     def among(self, names: Any, *, explicit: bool = False) -> dict[str, Any]:
         return {name: value for name, value in (self.explicit if explicit else self.values).items() if name in names}
@@ -85,7 +96,7 @@ class Arguments:
             values["eval_strategy"] = "no"
         device = best_device()
         on_cpu = values.setdefault("use_cpu", device.type == "cpu")
-        values.setdefault("bf16", not values.get("fp16") and has_bf16(device if not on_cpu else type(device)("cpu")))
+        values.setdefault("bf16", not values.get("fp16") and has_bf16(device if not on_cpu else torch.device("cpu")))
         values.setdefault("dataloader_pin_memory", not on_cpu)
         by_steps = values["eval_strategy"] == "steps" or "save_steps" in values
         values.setdefault("save_strategy", "steps" if by_steps else "epoch")
@@ -97,8 +108,10 @@ class Arguments:
         values.setdefault("load_best_model_at_end", values["eval_strategy"] != "no" != values["save_strategy"])
         if values["eval_strategy"] == "no":
             del values["metric_for_best_model"]
-        try:  # the Trainer never pushes: it would upload its pickles, in the middle of training
-            return TrainingArguments(**values | {"push_to_hub": False, "remove_unused_columns": False})
+        # The Trainer never pushes: it would upload its pickles, in the middle of training.
+        values.update(push_to_hub=False, remove_unused_columns=False)
+        try:
+            return TrainingArguments(**values)
         except ValueError as error:
             raise LexnerError(str(error)) from error
 
@@ -150,10 +163,15 @@ def resolve(explicit: dict[str, Any], default_preset: str) -> Arguments:
         raise LexnerError("--label_smoothing_factor would bypass the CRF's loss")
     if not 0 <= values.get("validation_fraction", 0) < 1:
         raise LexnerError(f"expected a --validation_fraction from 0 to below 1, got {values['validation_fraction']}")
+    for name, value in explicit.items():
+        if (name in signature(Augmentation).parameters or name.endswith("dropout")) and not 0 <= value <= 1:
+            raise LexnerError(f"expected a --{name} from 0 to 1, got {value}")
+        if (
+            name.endswith(("_size", "_heads", "_layers", "max_set_words", "max_spans", "accumulation_steps"))
+            and value < 1
+        ):
+            raise LexnerError(f"expected a --{name} of at least 1, got {value}")
     if values.get("model_name_or_path") == "none":
         values["model_name_or_path"] = None
 
-    def fill(kind: Any) -> Any:
-        return kind(**{option.name: values[option.name] for option in fields(kind) if option.name in values})
-
-    return Arguments(fill(RunArguments), fill(ReadOptions), fill(Augmentation), values, explicit)
+    return Arguments(values, explicit)

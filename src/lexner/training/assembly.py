@@ -1,6 +1,5 @@
 """The tokenizer, collator and model that a run's flags describe."""
 
-from dataclasses import replace
 from typing import Any
 
 from transformers import AutoConfig
@@ -8,10 +7,11 @@ from transformers import AutoConfig
 from lexner.data.records import Record
 from lexner.data.vectors import read_vectors
 from lexner.errors import LexnerError
-from lexner.inference.loading import load_checkpoint, model_folder, read_term_files
+from lexner.inference.loading import load_trainable, model_folder, read_term_files
 from lexner.modeling.configuration_tagger import TaggerConfig
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.tokenization.folding import fold
+from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 from lexner.training.arguments import TOKENIZER_OPTIONS, Arguments, resolve
 from lexner.training.backbones import opening
 from lexner.training.collator import Collator
@@ -41,22 +41,22 @@ def with_preset(explicit: dict[str, Any]) -> Arguments:
     return resolve(explicit, "lite" if no_backbone and model_type == "slrbc" else model_type)
 
 
-def assemble(arguments: Arguments, records: list[Record]) -> tuple[TaggerForTokenClassification, Collator]:
+def assemble(
+    arguments: Arguments, records: list[Record], *, base_tokenizer: LexiconTokenizer | None = None
+) -> tuple[TaggerForTokenClassification, Collator]:
     run, name = arguments.run, arguments.run.model_name_or_path
     terms = read_term_files(run.lexicon, encoding=arguments.reading.encoding)
-    base, base_tokenizer, model_type = None, None, run.model_type
+    base, model_type = None, run.model_type
     if name is not None and starting_config(name) is not None:
-        base, base_tokenizer = load_checkpoint(model_folder(name), dtype="float32")
+        base, base_tokenizer = load_trainable(model_folder(name))
         name, model_type = None, base.config.model_type
     every_option = {option for config in CONFIGS.values() for option in config_options(config)}
     options = arguments.among(config_options(CONFIGS[model_type])) if base is None else {}
     options |= arguments.among(every_option, explicit=True)
     settings = arguments.among(TOKENIZER_OPTIONS, explicit=base is not None)
-    if base is None and model_type == "soft-lattice":
-        settings.setdefault("lattice_selection", "soft")
+    if base is None:
+        settings.setdefault("lattice_selection", "soft" if model_type == "soft-lattice" else None)
 
-    frozen = options.get("freeze_backbone", base is not None and base.config.freeze_backbone)
-    augmentation = replace(arguments.augmentation, mention_swap=0.0) if frozen else arguments.augmentation
     tokenizer, collator = build_tokenizer(
         records,
         backbone=name,
@@ -64,7 +64,7 @@ def assemble(arguments: Arguments, records: list[Record]) -> tuple[TaggerForToke
         base=base_tokenizer,
         general_words=run.general_words,
         min_groups=run.min_groups,
-        augmentation=augmentation,  # a frozen backbone's outputs are kept by text, so the text must not vary
+        augmentation=arguments.augmentation,
         **settings,
     )
 

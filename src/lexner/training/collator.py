@@ -15,7 +15,7 @@ from lexner.tokenization.lexicon import Lexicon
 from lexner.tokenization.matching import Matcher, Matches, merge
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 from lexner.tokenization.vocabulary import UNKNOWN_ID
-from lexner.training.augmentation import Augmentation, MentionPool, practice_terms
+from lexner.training.augmentation import Augmentation, practice_terms
 from lexner.training.pieces import Piece, split
 
 HIDDEN_TERMS_RATE = 0.5  # a user's list may have been made from these very labels, so the model must not lean on it
@@ -36,7 +36,6 @@ class Collator:
         self.matchers = [Matcher(tokenizer.vocabulary, lexicon) for lexicon in lexicons]
         pairs = list(zip(records, folds, strict=True))
         self.folds = {(record.text, group): fold for record, fold in pairs for group in (None, record.group)}
-        self.pool = MentionPool(self._whole(record) for record in records)
 
     def pieces(self, records: Iterable[Record], config: TaggerConfig) -> list[Piece]:
         """The training set to hand to a Trainer: the records, cut into the model's windows."""
@@ -46,7 +45,7 @@ class Collator:
         if not all(isinstance(row, Piece) for row in rows):
             return self.batch([self._whole(row) for row in rows])
         rng = np.random.default_rng(int(torch.randint(2**62, ())))  # Trainer seeds and restores torch's generator
-        return self.batch([self.pool.swap(piece, self.augmentation.mention_swap, rng) for piece in rows], rng)
+        return self.batch(list(rows), rng)
 
     def batch(self, pieces: list[Piece], rng: np.random.Generator | None = None) -> dict[str, torch.Tensor]:
         """Features and labels, padded. With `rng`, the matches are augmented."""

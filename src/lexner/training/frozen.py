@@ -1,6 +1,6 @@
 """A frozen backbone's outputs, computed once and kept in a file for the length of a run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,21 @@ from tqdm.auto import tqdm
 
 from lexner.inference.pipeline import chunks
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
-from lexner.training.collator import Collator
+from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 
 
 class KeptStates:
     """Wraps a collator, and adds `backbone_states` to its batches, so that the model skips its backbone."""
 
     def __init__(
-        self, collator: Collator, model: TaggerForTokenClassification, texts: Iterable[str], path: Path, *, bf16: bool
+        self,
+        collator: Callable[..., dict[str, torch.Tensor]],
+        model: TaggerForTokenClassification,
+        tokenizer: LexiconTokenizer,
+        texts: Iterable[str],
+        path: Path,
+        *,
+        bf16: bool,
     ) -> None:
         distinct = list(dict.fromkeys(texts))
         starts = [0, *accumulate(map(len, distinct))]
@@ -34,8 +41,7 @@ class KeptStates:
         ):
             for chunk in chunks(distinct):
                 features = {
-                    name: torch.from_numpy(rows).to(model.device)
-                    for name, rows in collator.tokenizer.featurise(chunk).items()
+                    name: torch.from_numpy(rows).to(model.device) for name, rows in tokenizer.featurise(chunk).items()
                 }
                 states = model.windowed(
                     read, ["backbone_ids"], features, torch.tensor([len(text) for text in chunk]), self.width

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
 from tokenizers import Tokenizer, models, trainers
@@ -28,7 +29,7 @@ class Document(NamedTuple):
 @cache
 def general_words() -> list[str]:
     """The words of jieba's dictionary (MIT licence)."""
-    lines = distribution("jieba").locate_file("jieba/dict.txt").read_text(encoding="utf-8").splitlines()
+    lines = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text(encoding="utf-8").splitlines()
     return list(dict.fromkeys(fold(line.partition(" ")[0]) for line in lines))
 
 

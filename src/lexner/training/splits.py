@@ -1,5 +1,6 @@
 """The training, validation and test records of a run."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from lexner.data.labelled import read_records, records_from_dataset, warn_of_overlap
@@ -22,7 +23,7 @@ def read_splits(run: RunArguments, options: ReadOptions) -> Splits:
     parts = _dataset_parts(run, options) if run.dataset_name else {}
     for name, paths in (("train", run.train_file), ("validation", run.validation_file), ("test", run.test_file)):
         if paths:
-            parts[name] = read_records(paths, options)
+            parts[name] = read_records(paths, options if name == "train" else replace(options, group_column=None))
     train, validation, test = (parts.get(name, []) for name in ("train", "validation", "test"))
     if not train:
         raise LexnerError("give a --train_file, or a --dataset_name that has a train split")

@@ -86,7 +86,7 @@ def build_tokenizer(
 
 def _common(texts: list[str], groups: list[int], length: int, min_groups: int) -> set[str]:
     """The strings of this length that occur in enough groups."""
-    by_group = defaultdict(set)
+    by_group: dict[int, set[str]] = defaultdict(set)
     for text, group in zip(texts, groups, strict=True):
         by_group[group].update(text[start : start + length] for start in range(len(text) - length + 1))
     counts = Counter(piece for pieces in by_group.values() for piece in pieces)

@@ -10,8 +10,15 @@ from transformers import EvalPrediction, Trainer
 from lexner.data.records import Record, Span
 from lexner.evaluation.scores import strict_scores
 from lexner.modeling.tagging import entity_bounds
+from lexner.training.adversarial import worsened_embeddings
 
 BATCHES_SORTED_TOGETHER = 20
+
+
+def spans_of(bio: torch.Tensor, labels: list[str]) -> list[Span]:
+    firsts, lasts = entity_bounds(bio)
+    columns = zip(firsts.tolist(), lasts.tolist(), bio[firsts].tolist(), strict=True)
+    return [Span(first, last + 1, labels[tag // 2]) for first, last, tag in columns]
 
 
 class LengthSampler(torch.utils.data.Sampler[int]):
@@ -37,14 +44,27 @@ class LengthSampler(torch.utils.data.Sampler[int]):
 class TaggerTrainer(Trainer):
     """`args.learning_rate` is the backbone's. The sets hold pieces or records."""
 
-    def __init__(self, *args: Any, head_learning_rate: float, crf_learning_rate: float, **kwargs: Any) -> None:
+    model: Any
+    train_dataset: Any
+    eval_dataset: Any
+
+    def __init__(
+        self, *, head_learning_rate: float, crf_learning_rate: float, adversarial_noise: float, **kwargs: Any
+    ) -> None:
         super().__init__(
-            *args,
             compute_metrics=self.entity_scores,
             preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
             **kwargs,
         )
         self.rates = {"backbone": self.args.learning_rate, "head": head_learning_rate, "crf": crf_learning_rate}
+        self.adversarial_noise = adversarial_noise
+
+    def training_step(self, model: Any, inputs: Any, num_items_in_batch: Any = None) -> torch.Tensor:
+        loss = super().training_step(model, inputs, num_items_in_batch)
+        if self.adversarial_noise:
+            with worsened_embeddings(self.model, self.adversarial_noise):
+                super().training_step(model, inputs, num_items_in_batch)
+        return loss
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
@@ -77,10 +97,7 @@ class TaggerTrainer(Trainer):
     def entity_scores(self, prediction: EvalPrediction) -> dict[str, float]:
         """Strict scores against all the validation records' spans, nested ones too."""
         records: Sequence[Record] = self.eval_dataset
-        labels, found = self.model.config.entity_labels, []
-        for record, row in zip(records, prediction.predictions, strict=True):
-            bio = torch.from_numpy(row[: len(record.text)])
-            bounds = zip(*(side.tolist() for side in entity_bounds(bio)), strict=True)
-            found.append([Span(first, last + 1, labels[row[first] // 2]) for first, last in bounds])
+        labels, rows = self.model.config.entity_labels, torch.from_numpy(np.asarray(prediction.predictions))
+        found = [spans_of(row[: len(record.text)], labels) for record, row in zip(records, rows, strict=True)]
         scores = strict_scores([record.spans for record in records], found)
         return {name: scores[name] for name in ("precision", "recall", "f1")}

@@ -1,0 +1,63 @@
+"""Tiny backbones and checkpoints, made once. No test may leave this machine."""
+
+import os
+
+os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"  # nothing listens here; the Hub's tests start their own
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+import pytest
+import torch
+from helpers import ARCHITECTURES, SAMPLE, train
+from hypothesis import settings
+from loopback_only import refuse_other_hosts
+from transformers import BertConfig, BertModel, BertTokenizer
+
+import lexner
+
+refuse_other_hosts()
+torch.set_num_threads(1)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def records():
+    return lexner.read_records(SAMPLE)
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory, records):
+    folder = tmp_path_factory.mktemp("backbone")
+    characters = sorted({character for record in records for character in record.text.lower()} - {" "})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    BertTokenizer(vocab={token: number for number, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session", params=ARCHITECTURES)
+def architecture(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def flags(architecture, backbone):
+    """Those of a tiny model of each architecture, on the tiny backbone."""
+    return {"preset": architecture, "model_name_or_path": backbone, **ARCHITECTURES[architecture]}
+
+
+@pytest.fixture(scope="session")
+def checkpoint(tmp_path_factory, flags):
+    return train(tmp_path_factory.mktemp("trained") / "model", **flags, num_train_epochs=16)
+
+
+@pytest.fixture(scope="session")
+def lite_checkpoint(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("lite") / "model", preset="lite", encoder_size=32, num_train_epochs=12)
+
+
+@pytest.fixture(scope="session")
+def ner(checkpoint):
+    return lexner.pipeline(checkpoint, dtype="float32", device="cpu")

@@ -1,0 +1,228 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import torch
+from helpers import NOTE, QUICK, ROOT, SAMPLE, as_flags, read_json, spans, train, write_rows
+from safetensors.torch import load_file
+from transformers import AutoModel
+
+import lexner
+from lexner.cli.main import main
+from lexner.training.arguments import PRESETS
+from lexner.training.trainer import LengthSampler, TaggerTrainer
+
+ROWS = [json.loads(line) for line in SAMPLE.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture
+def few(tmp_path):
+    return write_rows(tmp_path / "few.jsonl", ROWS[:40])
+
+
+def weights(folder):
+    return load_file(folder / "model.safetensors")
+
+
+def assert_same_weights(first, second, tolerance=0.0):
+    torch.testing.assert_close(weights(first), weights(second), rtol=0, atol=tolerance)
+
+
+def test_training_learns_and_keeps_the_best_epoch(checkpoint):
+    results = read_json(checkpoint / "results.json")
+    best = max(entry["eval_f1"] for entry in results["history"] if "eval_f1" in entry)
+    assert results["validation"]["f1"] == pytest.approx(best, abs=0.01)
+    assert best > 0.5
+
+
+def test_the_same_seed_gives_the_same_model_whatever_the_test_file(tmp_path, flags, few):
+    first = train(tmp_path / "first", **flags, train_file=few)
+    second = train(
+        tmp_path / "second", **flags, train_file=few, test_file=write_rows(tmp_path / "test.jsonl", ROWS[40:])
+    )
+    assert_same_weights(first, second)
+    for name in ("lexicon.json", "vocabulary.json", "terms.json", "config.json"):
+        assert (first / name).read_bytes() == (second / name).read_bytes()
+    assert read_json(second / "results.json")["test"]["records"] == 260
+
+
+def test_accumulation_and_two_processes_give_the_step_of_one_big_batch(tmp_path, flags, few, backbone):
+    calm = shutil.copytree(backbone, tmp_path / "calm")
+    (calm / "config.json").write_text(
+        json.dumps(read_json(calm / "config.json") | {"hidden_dropout_prob": 0}), encoding="utf-8"
+    )
+    flags = flags | {"model_name_or_path": calm, "train_file": few, "max_steps": 1, "validation_fraction": 0}
+    flags |= {"optim": "sgd", "max_grad_norm": 0, "warmup_steps": 0, "learning_rate": 1, "head_learning_rate": 1}
+    flags |= dict.fromkeys(["dropout", "term_practice", "match_dropout", "unknown_rate", "adversarial_noise"], 0)
+    flags |= {"lattice_dropout": 0} if flags["preset"] == "soft-lattice" else {}
+    whole = train(tmp_path / "whole", **flags, per_device_train_batch_size=8)
+    parts = train(tmp_path / "parts", **flags, per_device_train_batch_size=2, gradient_accumulation_steps=4)
+    assert_same_weights(whole, parts, 1e-5)
+    assert weights(whole)["emitter.classifier.bias"].abs().max() > 0.01
+
+    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc_per_node", "2", "--master_addr", "127.0.0.1"]
+    shared = as_flags(**QUICK | flags, per_device_train_batch_size=4, output_dir=tmp_path / "shared")
+    subprocess.run([*launch, ROOT / "run_ner.py", *shared], check=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    assert_same_weights(whole, tmp_path / "shared", 1e-5)
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, flags, few, monkeypatch):
+    flags = flags | {"train_file": few, "num_train_epochs": 3, "validation_fraction": 0}
+    unbroken, step = train(tmp_path / "unbroken", **flags), TaggerTrainer.training_step
+
+    def interrupted(trainer, *args):
+        if trainer.state.epoch > 1.1:
+            raise KeyboardInterrupt
+        return step(trainer, *args)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(TaggerTrainer, "training_step", interrupted)
+        train(tmp_path / "broken", **flags)
+    assert not (tmp_path / "broken/config.json").exists()
+    with pytest.raises(SystemExit, match="other records"):
+        train(tmp_path / "broken", **flags | {"train_file": SAMPLE}, resume_from_checkpoint="last")
+    assert_same_weights(unbroken, train(tmp_path / "broken", **flags, resume_from_checkpoint="last"))
+
+
+def test_early_stopping(tmp_path, few):
+    rates = {"head_learning_rate": 0, "crf_learning_rate": 0}
+    folder = train(
+        tmp_path / "model", preset="lite", train_file=few, num_train_epochs=9, early_stopping_patience=2, **rates
+    )
+    assert [entry["epoch"] for entry in read_json(folder / "results.json")["history"] if "eval_f1" in entry] == [
+        1,
+        2,
+        3,
+    ]
+
+
+def test_each_part_has_its_own_rate(tmp_path, flags, few):
+    still = {"learning_rate": 0, "head_learning_rate": 0, "crf_learning_rate": 0}
+    start = weights(train(tmp_path / "still", **flags, train_file=few, **still))
+    for rate, part in (("learning_rate", "backbone"), ("crf_learning_rate", "crf")):
+        moved = weights(train(tmp_path / rate, **flags, train_file=few, **still | {rate: 0.1}))
+        assert {part in name for name in start if not torch.equal(start[name], moved[name])} == {True}
+
+
+def test_continued_training_adds_labels_and_keeps_what_was_learned(tmp_path, checkpoint, ner):
+    rows = [{"text": f"{day}天前头晕", "entities": [{"start": 3, "end": 5, "label": "症状"}]} for day in range(1, 9)]
+    rates = {"learning_rate": 0, "head_learning_rate": 0, "crf_learning_rate": 0}
+    folder = train(
+        tmp_path / "model", model_name_or_path=checkpoint, train_file=write_rows(tmp_path / "new.jsonl", rows), **rates
+    )
+    grown = lexner.pipeline(folder, dtype="float32", device="cpu")
+    assert grown.labels == [*ner.labels, "症状"]
+    assert grown.model.config.label2id["I-症状"] == 14
+    text = "行胃癌根治术后予奥沙利铂化疗"
+    torch.testing.assert_close(grown.emit([text])[0][:, :25], ner.emit([text])[0])
+    assert spans(grown(text)) == spans(ner(text)) != []
+
+
+def test_a_frozen_backbone_is_read_once_and_leaves_nothing_behind(tmp_path, flags, few, monkeypatch):
+    from transformers import BertModel
+
+    calls, forward = [], BertModel.forward
+    monkeypatch.setattr(BertModel, "forward", lambda *args, **kwargs: calls.append(1) or forward(*args, **kwargs))
+    counts = []
+    for epochs in (1, 3):
+        folder = train(tmp_path / str(epochs), **flags, train_file=few, freeze_backbone=True, num_train_epochs=epochs)
+        counts.append(len(calls) - sum(counts))
+    assert counts[0] == counts[1]
+    assert not list(folder.glob(".*"))
+    results = read_json(folder / "results.json")
+    assert results["validation"]["f1"] == pytest.approx(
+        max(entry.get("eval_f1", 0) for entry in results["history"]), abs=0.05
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_runs(tmp_path, preset, backbone, few):
+    name = None if preset == "lite" else backbone
+    folder = train(tmp_path / "model", preset=preset, model_name_or_path=name, train_file=few, max_steps=2, bf16=True)
+    assert all(tensor.isfinite().all() for tensor in weights(folder).values())
+    assert (lexner.pipeline(folder).model.backbone is None) == (preset == "lite")
+
+
+def test_a_json_file_a_dataset_groups_terms_and_vectors(tmp_path):
+    (tmp_path / "data").mkdir()
+    write_rows(tmp_path / "data/train.jsonl", ROWS[:60])
+    (tmp_path / "drugs.txt").write_text("替雷利珠单抗\n", encoding="utf-8")
+    (tmp_path / "chars.vec").write_text("3 2\n癌 1 2\n胃 -2 4\n罕 9 9\n", encoding="utf-8")
+    values = {"preset": "lite", "dataset_name": str(tmp_path / "data"), "group_column": "patient", "max_steps": 9}
+    values |= {
+        "lexicon": [f"药物={tmp_path / 'drugs.txt'}"],
+        "char_vectors": str(tmp_path / "chars.vec"),
+        "general_words": False,
+    }
+    (tmp_path / "run.json").write_text(json.dumps(values), encoding="utf-8-sig")
+    main(["train", str(tmp_path / "run.json"), *as_flags(output_dir=tmp_path / "model", max_steps=1, learning_rate=0)])
+
+    held = read_json(tmp_path / "model/held_out.json")["positions"]
+    patients = {ROWS[position]["patient"] for position in held}
+    assert held == [position for position, row in enumerate(ROWS[:60]) if row["patient"] in patients] != []
+    ner = lexner.pipeline(tmp_path / "model")
+    assert ner.tokenizer.terms.labels == {"替雷利珠单抗": ["药物"]}
+    rows = ner.model.emitter.representation.characters.weight[ner.tokenizer("癌胃")["input_ids"]].cpu()
+    torch.testing.assert_close(rows / rows[0, 0], torch.tensor([[1.0, 2], [-2, 4]]))
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        ({"train_file": "absent.jsonl"}, "absent.jsonl"),
+        ({"test_file": "absent.jsonl"}, "absent.jsonl"),
+        ({"lexicon": "absent.txt"}, "absent.txt"),
+        ({"train_file": ROOT / "tests/data/inputs/refused/span-past-the-end.jsonl"}, "line 2"),
+        ({"preset": "huge"}, "preset among lite"),
+        ({"model_name_or_path": "./no/such/backbone"}, "cannot open the backbone"),
+        ({"label_smoothing_factor": 0.1}, "CRF"),
+        ({"encoder": "rnn"}, "encoder among lstm"),
+        ({"lattice_size": 8}, "slrbc model has no lattice_size"),
+        ({"lexicon": f"drug={ROOT / 'tests/data/inputs/lexicons/words.txt'}"}, "药物, 解剖部位, got drug"),
+        ({"no_such_flag": 1}, "no_such_flag"),
+        ({"match_dropout": 2}, "from 0 to 1"),
+        ({"per_device_train_batch_size": 0}, "at least 1"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_writes_nothing(tmp_path, bad, message):
+    with pytest.raises(SystemExit, match=message):
+        train(tmp_path / "model", **{"preset": "lite"} | bad)
+    assert not (tmp_path / "model").exists()
+
+
+def test_another_model_is_replaced_only_when_asked(tmp_path, lite_checkpoint, few):
+    folder = shutil.copytree(lite_checkpoint, tmp_path / "model")
+    with pytest.raises(SystemExit, match="--overwrite_output_dir"):
+        train(folder, preset="lite", train_file=few)
+    assert_same_weights(folder, lite_checkpoint)
+    train(folder, preset="lite", train_file=few, encoder="cnn", overwrite_output_dir=True)
+    assert AutoModel.from_pretrained(folder).config.encoder == "cnn"
+
+
+def test_batches_hold_like_lengths_and_differ_by_epoch():
+    sampler = LengthSampler(range(83), 4, seed=0)
+    first = list(sampler)
+    sampler.set_epoch(1)
+    assert sorted(first) == list(range(83))
+    assert first != list(sampler)
+    assert all(max(first[step : step + 4]) - min(first[step : step + 4]) <= 6 for step in range(0, 80, 4))
+
+
+def test_distillation_gives_an_ordinary_checkpoint_that_follows_its_teacher(tmp_path, checkpoint, ner, few):
+    texts = [row["text"] for row in ROWS[40:]]
+    (tmp_path / "notes.txt").write_text("\n".join(texts), encoding="utf-8")
+    flags = as_flags(
+        **QUICK | {"train_file": few}, unlabeled_file=tmp_path / "notes.txt", output_dir=tmp_path / "student"
+    )
+    main(["distill", str(checkpoint), *flags, *as_flags(encoder_size=32, head_learning_rate=0.01, augmented_copies=1)])
+    student = lexner.pipeline(tmp_path / "student")
+    ours, theirs = (
+        {(text, span) for text, found in zip(texts, own(texts), strict=True) for span in spans(found)}
+        for own in (student, ner)
+    )
+    assert len(ours & theirs) > 0.7 * len(theirs)
+    assert student.model.backbone is None
+    assert student(NOTE)
