@@ -9,7 +9,7 @@ os.environ["TOKENIZERS_PARALLELISM"] = "false"
 from common import best_seconds, print_machine, training_records
 
 import lexner
-from lexner.inference.pipeline import chunks
+from lexner.inference.jobs import chunked
 
 records = training_records(Path(sys.argv[1]))
 texts = [record.text for record in records[800:]]
@@ -21,7 +21,7 @@ def report(selection):
     tasks = (
         lambda: [tokenizer(text) for text in texts],
         lambda: tokenizer(texts),
-        lambda: [tokenizer.featurise(chunk) for chunk in chunks(texts)],
+        lambda: [tokenizer.featurise(chunk) for chunk in chunked(texts)],
     )
     speeds = (sum(map(len, texts)) / best_seconds(task) for task in tasks)
     print(f"| sets{' and lattice' if selection else ''} |", *(f"{speed:,.0f} |" for speed in speeds))

@@ -35,12 +35,19 @@ class Posterior:
         moves = torch.stack([transitions.T, transitions])  # [direction, to, from]
         self.odds = odds = moves.clamp(min=FLOOR).exp()
 
-        def step(message: Tensor, score: Tensor) -> Tensor:
-            if self.safe:
-                return odds.bmm((message + score).softmax(1)).log_()
+        def in_probabilities(message: Tensor, score: Tensor) -> Tensor:
+            reached = message * score
+            return odds.bmm(reached.div_(reached.sum(1, keepdim=True)))
+
+        def in_logs(message: Tensor, score: Tensor) -> Tensor:
             return (moves[..., None] + (message + score).log_softmax(1)[:, None]).logsumexp(2)
 
-        messages = scan(step, scores.new_zeros(2, len(scores)), torch.stack([scores, scores.flip(1)]))
+        own = scores.exp() if self.safe else scores
+        both_ways, start = torch.stack([own, own.flip(1)]), scores.new_zeros(2, len(scores))
+        if self.safe:
+            messages = scan(in_probabilities, start + 1, both_ways, relative=True).log()
+        else:
+            messages = scan(in_logs, start, both_ways)
         self.incoming = messages[0]  # from the left, before a position's own score
         self.reached = self.incoming + scores
         self.marginals = (self.reached + messages[1].flip(1)).softmax(0)

@@ -40,19 +40,18 @@ class CRF(nn.Module):
         chain = _Chain(self, emissions, lengths)
         bio = chain.places.new_zeros(chain.scores.shape[1]).index_copy(0, chain.places, labels.to(chain.places))
         allowed = chain.tags.allowed(bio)
-        if allowed.sum() == len(bio):  # one path, so Eq. 15 needs no sum over paths
-            path = allowed.byte().max(0).indices
-            gold = chain.scores.gather(0, path[None]).sum() + chain.transitions[path[:-1], path[1:]].sum()
-        else:
-            gold = chain.log_partition(allowed)
-        return (chain.log_partition() - gold).float().to(emissions.device)
+        if allowed.sum() > len(bio):
+            gold = chain.posterior(allowed)
+            return chain.loss(gold.marginals, gold.move_counts(), gold.log_partition())
+        path = allowed.double()  # the only one, so there is nothing to sum over
+        return chain.loss(path, path[:, :-1] @ path[:, 1:].T)
 
     def distillation_loss(
         self, emissions: Tensor, lengths: Tensor, teacher: "CRF", teacher_emissions: Tensor
     ) -> Tensor:
         """The cross entropy from the teacher's distribution over whole paths, which its marginals determine."""
         chain, target = _Chain(self, emissions, lengths), _Chain(teacher, teacher_emissions, lengths).posterior()
-        return (chain.log_partition() - chain.expected_score(target)).float().to(emissions.device)
+        return chain.loss(target.marginals, target.move_counts())
 
     @torch.no_grad()
     def viterbi(self, emissions: Tensor, lengths: Tensor) -> Tensor:
@@ -79,28 +78,32 @@ class CRF(nn.Module):
 class _Chain:
     def __init__(self, crf: CRF, emissions: Tensor, lengths: Tensor) -> None:
         device = torch.device("cpu") if emissions.is_mps else emissions.device  # Apple's GPUs have no fp64
-        emissions, transitions = emissions.to(device).double(), crf.transitions.to(device).double()
+        self.inputs = (emissions, crf.transitions)
+        emissions, self.moves = (part.detach().to(device).double() for part in self.inputs)
+        self.spread = float(sum(2 * part.abs().max() for part in (emissions, self.moves) if part.numel()))
         self.tags = _tag_scheme(crf.scheme, crf.num_entity_labels, device)
         texts_before = torch.repeat_interleave(lengths.to(device), output_size=len(emissions))
         self.places = torch.arange(1, len(emissions) + 1, device=device) + texts_before
-        edge = emissions.new_full((1, crf.num_tags), IMPOSSIBLE)
-        edge[0, 0] = 0
-        edges = edge.expand(len(emissions) + len(lengths) + 1, -1)
-        self.scores = edges.index_copy(0, self.places, emissions).T.contiguous()  # [tags, positions]
-        self.transitions = transitions.masked_fill(~self.tags.legal, IMPOSSIBLE)
-        self.unmasked = (emissions.detach(), transitions.detach())
+        edges = emissions.new_full((crf.num_tags, len(emissions) + len(lengths) + 1), IMPOSSIBLE)
+        edges[0] = 0
+        self.scores = edges.index_copy_(1, self.places, emissions.T)  # [tags, positions]
+        self.transitions = torch.where(self.tags.legal, self.moves, IMPOSSIBLE)
 
     def posterior(self, allowed: Tensor | None = None) -> Posterior:
-        scores = self.scores.detach() if allowed is None else self.scores.detach().masked_fill(~allowed, IMPOSSIBLE)
-        spread = float(sum(2 * part.abs().max() for part in self.unmasked if part.numel()))
-        return Posterior(scores, self.transitions.detach(), spread=spread)
+        scores = self.scores if allowed is None else torch.where(allowed, self.scores, IMPOSSIBLE)
+        return Posterior(scores, self.transitions, spread=self.spread)
 
-    def expected_score(self, posterior: Posterior) -> Tensor:
-        moves = (posterior.move_counts() * self.transitions).masked_fill(~self.tags.legal, 0)
-        return (posterior.marginals * self.scores).sum() + moves.sum()
+    def loss(self, marginals: Tensor, move_counts: Tensor, score: Tensor | None = None) -> Tensor:
+        """The log partition less a target's `score`, which by default is Eq. 15 averaged over the target's paths.
 
-    def log_partition(self, allowed: Tensor | None = None) -> Tensor:
-        """Its gradient is that of the expected score, so the scan needs no autograd tape."""
-        posterior = self.posterior(allowed)
-        expected = self.expected_score(posterior)
-        return posterior.log_partition() + (expected - expected.detach())
+        The gradient is the gap between our marginals and the target's, so the scan needs no autograd tape.
+        """
+        if score is None:
+            score = (marginals * self.scores).sum() + (move_counts * self.moves).sum()
+        own, device = self.posterior(), self.inputs[0].device
+        gaps = (
+            (own.marginals - marginals).float().T.index_select(0, self.places),
+            (own.move_counts() - move_counts).float(),
+        )
+        slope = torch.stack([(gap.to(device) * part).sum() for gap, part in zip(gaps, self.inputs, strict=True)]).sum()
+        return (own.log_partition() - score).float().to(device) + (slope - slope.detach())

@@ -37,8 +37,8 @@ class TagScheme:
         stray = inside & (before != IGNORED) & (before != labels) & (before != labels - 1)
         labels, inside = labels - stray.long(), inside & ~stray
         fits_next = torch.where(inside.roll(-1), self.can_go_on[:, None], self.can_stop[:, None])
-        fits_next |= labels.roll(-1) == IGNORED
-        return ((self.to_bio[:, None] == labels) | (labels == IGNORED)) & fits_next
+        unknown = labels == IGNORED
+        return ((self.to_bio[:, None] == labels) | unknown) & (fits_next | unknown.roll(-1))
 
 
 def entity_bounds(bio: Tensor) -> tuple[Tensor, Tensor]:

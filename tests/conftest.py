@@ -1,9 +1,12 @@
 """Tiny backbones and checkpoints, made once. No test may leave this machine."""
 
 import os
+import sys
 
-os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"  # nothing listens here; the Hub's tests start their own
+os.environ["HF_HUB_OFFLINE"] = "1"  # the Hub's tests start a server of their own, and lift this for it
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+if sys.platform == "linux":
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"
 
 import pytest
 import torch

@@ -1,12 +1,15 @@
 """The four SoftLexicon sets of each character (SLRBC section 3.1.2)."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from .lexicon import MAX_WORD_LENGTH
 from .matching import Matches, ranks_within
 
 SETS = "BMES"
-BLOCK = 8192  # characters at a time: keeps the work in cache, and memory flat
+# A block has at most so many characters, and about so many members of sets: memory stays flat on any text.
+BLOCK, BLOCK_MEMBERS = 8192, 1_000_000
 
 
 def set_numbers(offsets: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -19,13 +22,15 @@ def soft_lexicon_features(matches: Matches, size: int, width: int) -> dict[str, 
     ids = np.zeros((size * len(SETS), width), dtype=np.int32)
     weights = np.zeros(ids.shape, dtype=np.float32)
     types = np.zeros((len(ids), matches.types.shape[1]), dtype=np.uint8)
-    for begin in range(0, size, BLOCK):
-        near = matches.select(slice(*matches.starts.searchsorted([begin - MAX_WORD_LENGTH, begin + BLOCK])))
+    members = matches.lengths.cumsum()
+    crowded = matches.starts[members.searchsorted(np.arange(BLOCK_MEMBERS, matches.lengths.sum(), BLOCK_MEMBERS))]
+    for begin, end in pairwise(sorted({*range(0, size, BLOCK), *crowded.tolist(), size})):
+        near = matches.select(slice(*matches.starts.searchsorted([begin - MAX_WORD_LENGTH, end])))
         by_priority = np.lexsort((-near.counts, ~near.listed))
         rows = np.repeat(by_priority, near.lengths[by_priority])  # one for each character of each match
         offsets = ranks_within(rows)[1]
         places = near.starts[rows] + offsets - begin
-        inside = (places >= 0) & (places < BLOCK)
+        inside = (places >= 0) & (places < end - begin)
         cells = (places * len(SETS) + set_numbers(offsets, near.lengths[rows]))[inside]
         order = np.argsort(cells.astype(np.uint16), kind="stable")  # 16 bits get numpy's radix sort
         rows, cells = rows[inside][order], cells[order]

@@ -36,6 +36,9 @@ def hub(monkeypatch):
     with Hub() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.setenv("HF_TOKEN", "for-the-loopback-hub")
         yield server
         server.shutdown()
@@ -59,7 +62,7 @@ def test_a_pushed_model_loads_by_id_in_a_fresh_process(hub, checkpoint, ner, tmp
         parts = {"prelude": "", "options": {"trust_remote_code": True}, "snippet": snippet}
     text = NOTE * 8
     code = LOAD.format(text=text, **parts)
-    found = run_python(code, cwd=tmp_path, with_lexner=with_lexner, HF_ENDPOINT=hub.url, PYTHONIOENCODING="utf-8")
+    found = run_python(code, cwd=tmp_path, with_lexner=with_lexner, PYTHONIOENCODING="utf-8")
     assert found == [[list(span) for span in spans(ner(text))]] * 2
 
 
@@ -118,7 +121,7 @@ def test_the_methods_push_privately_with_added_terms(hub, checkpoint, tmp_path):
     code += "ner.model.push_to_hub('team/ner'), ner.tokenizer.push_to_hub('team/ner')\n"
     code += "print(json.dumps(lexner.pipeline('team/ner', dtype='float32')('予春风一号')))"
     code = code.format(str(checkpoint), {"药物": {"春风一号": "X01"}})
-    found = run_python(code, cwd=tmp_path, HF_ENDPOINT=hub.url)
+    found = run_python(code, cwd=tmp_path)
     assert [(entity["word"], entity["code"]) for entity in found] == [("春风一号", "X01")]
     assert spans(found) == spans(ner("予春风一号"))
     assert hub.repositories["team/ner"].private

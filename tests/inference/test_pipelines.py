@@ -122,10 +122,10 @@ def test_a_new_term_is_found_with_its_code_and_context_still_decides(checkpoint)
     assert [(entity["word"], entity.get("code")) for entity in ner(text)] == [("胃癌", None), ("春风一号", "X01")]
 
 
-def test_bf16_keeps_the_crf_in_fp32_and_nearly_all_entities(checkpoint, ner, records):
-    half, texts = lexner.pipeline(checkpoint, dtype="bfloat16"), [record.text for record in records[:100]]
-    assert half.model.backbone.dtype == torch.bfloat16
-    assert torch.equal(half.model.crf.transitions.cpu(), ner.model.crf.transitions)
+def test_bf16_keeps_the_weights_in_fp32_and_nearly_all_entities(checkpoint, ner, records):
+    half, texts = lexner.pipeline(checkpoint, dtype="bfloat16", device="cpu"), [record.text for record in records[:100]]
+    assert 1e-4 < (half.emit(texts)[0] - ner.emit(texts)[0]).abs().max() < 1
+    torch.testing.assert_close(half.model.state_dict(), ner.model.state_dict(), rtol=0, atol=0)
     assert sum(spans(ours) == spans(theirs) for ours, theirs in zip(half(texts), ner(texts), strict=True)) >= 97
 
 

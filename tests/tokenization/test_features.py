@@ -39,6 +39,7 @@ def test_matches_and_sets_equal_a_plain_search(batch, words, listed):
     tokenizer.add_terms({"药": listed})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(soft_lexicon, "BLOCK", 8)
+        patch.setattr(soft_lexicon, "BLOCK_MEMBERS", 10)
         features = tokenizer(batch)
     for row, text in enumerate(batch):
         found = [

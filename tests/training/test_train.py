@@ -12,6 +12,7 @@ from transformers import AutoModel
 
 import lexner
 from lexner.cli.main import main
+from lexner.training.adversarial import worsened_embeddings
 from lexner.training.arguments import PRESETS
 from lexner.training.trainer import LengthSampler, TaggerTrainer
 
@@ -85,6 +86,26 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, flags, few, monkeypatch
     with pytest.raises(SystemExit, match="other records"):
         train(tmp_path / "broken", **flags | {"train_file": SAMPLE}, resume_from_checkpoint="last")
     assert_same_weights(unbroken, train(tmp_path / "broken", **flags, resume_from_checkpoint="last"))
+
+
+def test_adversarial_noise_worsens_the_loss_and_leaves_no_trace(checkpoint, records, tmp_path, flags, few):
+    ner = lexner.pipeline(checkpoint, device="cpu")
+    model, batch = (
+        ner.model,
+        lexner.build_tokenizer(records[:9], base=ner.tokenizer, general_words=False)[1](records[:9]),
+    )
+    batch = ner.tokenizer([record.text for record in records[:9]], padding=True, return_tensors="pt") | {
+        "labels": batch["labels"]
+    }
+    loss = model(**batch).loss
+    loss.backward()
+    with worsened_embeddings(model, 0.5):
+        assert model(**batch).loss > loss
+    torch.testing.assert_close(model.state_dict(), weights(checkpoint), rtol=0, atol=0)
+    noisy, calm = (
+        weights(train(tmp_path / str(size), **flags, train_file=few, adversarial_noise=size)) for size in (1, 0)
+    )
+    assert not torch.equal(noisy["crf.transitions"], calm["crf.transitions"])
 
 
 def test_early_stopping(tmp_path, few):

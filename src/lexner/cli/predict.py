@@ -27,7 +27,6 @@ logger = logging.getLogger(__name__)
 def main(argv: Sequence[str]) -> None:
     """Check all that can be checked, then tag and write in one pass."""
     arguments = _parser().parse_args(argv)
-    arguments.device = crew.own_device(arguments.device)
     if not crew.is_first_process():
         return crew.follow(load_tagger(arguments)[0])
 

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-import torch
 import torch.distributed as dist
 
 from lexner.inference.jobs import Crew, Found, Tagger
@@ -20,13 +19,6 @@ PATIENCE = timedelta(hours=6)  # the others wait while the first process reads a
 def is_first_process() -> bool:
     """Whether this process is the one that reads and writes."""
     return int(os.environ.get("RANK", 0)) == 0
-
-
-def own_device(asked: str | None) -> str | None:
-    """The GPU that a launcher means this process to use, unless the user `asked` for one certain device."""
-    if asked not in (None, "cuda") or "LOCAL_RANK" not in os.environ or not torch.cuda.is_available():
-        return asked
-    return f"cuda:{int(os.environ['LOCAL_RANK']) % torch.cuda.device_count()}"
 
 
 @contextmanager

@@ -5,12 +5,11 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from lexner.data.notes import Note
-from lexner.data.records import Record
 from lexner.inference.journal import Journal
 
 CHUNK_CHARACTERS = 50_000
 
-Text = TypeVar("Text", Note, Record)
+Text = TypeVar("Text", bound=Any)
 Entity = dict[str, Any]
 Found = list[list[Entity]]  # a pipeline's entities for each text of a chunk
 Tagger = Callable[[list[str]], Found]
@@ -31,11 +30,11 @@ class Crew(NamedTuple):
 
 
 def chunked(notes: Iterable[Text]) -> Iterator[list[Text]]:
-    """Runs of notes. Their edges depend on the input alone, because in bfloat16 a result depends on its batch."""
+    """Runs of texts, or of things with a text. Their edges depend on the input alone: in bfloat16, batches matter."""
     chunk, characters = [], 0
     for note in notes:
         chunk.append(note)
-        characters += len(note.text) + 1  # empty notes must fill a chunk too
+        characters += len(note if isinstance(note, str) else note.text) + 1  # empty notes must fill a chunk too
         if characters >= CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0

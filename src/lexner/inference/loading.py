@@ -33,25 +33,25 @@ def model_folder(model: str | Path, **hub_options: Any) -> Path:
             raise LexnerError(
                 f"{model} is no local folder, and the Hub did not give it: {first_line(error)}"
             ) from error
-    if (model_type := read_config(path).get("model_type")) not in MODEL_TYPES:
+    if (model_type := _read_config(path).get("model_type")) not in MODEL_TYPES:
         raise LexnerError(f"{model} is a {model_type} model, not one of lexner's: train one with `lexner train`")
     return path
 
 
-def read_config(folder: Path) -> dict[str, Any]:
+def _read_config(folder: Path) -> dict[str, Any]:
     try:
         return dict(json.loads((folder / "config.json").read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise LexnerError(f"{folder} is no whole checkpoint: its config.json is missing or damaged") from error
 
 
-def load_checkpoint(folder: Path, **model_options: Any) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
+def load_checkpoint(folder: Path) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
     try:
         tokenizer = LexiconTokenizer.from_pretrained(folder)
         if is_exported(folder):
             model = load_exported(folder)
         else:
-            model = AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=False, **model_options)
+            model = AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=False, dtype="float32")
     except SafetensorError as error:
         raise LexnerError(f"{folder}: the weights are cut short or damaged: copy the checkpoint again") from error
     except json.JSONDecodeError as error:  # the other JSON files name themselves
@@ -68,7 +68,7 @@ def load_checkpoint(folder: Path, **model_options: Any) -> tuple[TaggerForTokenC
 def load_trainable(folder: Path) -> tuple[TaggerForTokenClassification, LexiconTokenizer]:
     if is_exported(folder):
         raise LexnerError(f"{folder} is an ONNX export: give the checkpoint that it was made from")
-    return load_checkpoint(folder, dtype="float32")
+    return load_checkpoint(folder)
 
 
 def read_term_files(paths: Iterable[str | Path], *, encoding: str = "utf-8") -> TermLists:

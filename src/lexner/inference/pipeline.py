@@ -12,13 +12,11 @@ from lexner.data.records import MAX_TEXT_LENGTH
 from lexner.errors import LexnerError
 from lexner.hardware import best_device, has_bf16, suit_attention
 from lexner.inference.exported import is_exported
-from lexner.inference.loading import load_checkpoint, model_folder, read_config
+from lexner.inference.jobs import Entity, chunked
+from lexner.inference.loading import load_checkpoint, model_folder
 from lexner.inference.packing import pack
 from lexner.modeling.safe_saving import SafeSaving
 from lexner.modeling.tagging import entity_bounds
-
-Entity = dict[str, Any]
-CHUNK = 50_000  # characters featurised and decoded at once
 
 
 class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
@@ -30,6 +28,7 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
 
     model: Any
     tokenizer: Any
+    bf16 = False  # by autocast: the weights stay as they were saved, so saving them again loses nothing
 
     @property
     def labels(self) -> list[str]:
@@ -44,23 +43,19 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
             found = super().__call__(inputs, **options)
             return _at_least(found, min_score) if min_score else found
         if isinstance(inputs, str):
-            return self._tag([inputs], min_score)[0]
-        results = (entities for chunk in chunks(inputs) for entities in self._tag(chunk, min_score))
+            return self._tag([_checked(inputs)], min_score)[0]
+        results = (entities for chunk in chunked(map(_checked, inputs)) for entities in self._tag(chunk, min_score))
         return results if isinstance(inputs, Iterator | torch.utils.data.Dataset) else list(results)
 
     @torch.inference_mode()
     def emit(self, texts: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
         """The emissions of the texts end to end, and the texts' lengths."""
-        for text in texts:
-            if not isinstance(text, str):
-                raise LexnerError(f"expected a text, got {type(text).__name__}")
-            if len(text) > MAX_TEXT_LENGTH:
-                raise LexnerError(f"expected at most {MAX_TEXT_LENGTH:,} characters a text, got {len(text):,}")
         features = {
             name: torch.from_numpy(rows).to(self.device) for name, rows in self.tokenizer.featurise(texts).items()
         }
         lengths = torch.tensor([len(text) for text in texts])
-        return self.model.emit(features, lengths), lengths
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+            return self.model.emit(features, lengths), lengths
 
     @torch.inference_mode()
     def _tag(self, texts: list[str], min_score: float) -> list[list[Entity]]:
@@ -84,16 +79,12 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
         return results
 
 
-def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    chunk, size = [], 0
-    for text in texts:
-        chunk.append(text)
-        size += 1 + (len(text) if isinstance(text, str) else 0)
-        if size >= CHUNK:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def _checked(text: Any) -> str:
+    if not isinstance(text, str):
+        raise LexnerError(f"expected a text, got {type(text).__name__}")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LexnerError(f"expected at most {MAX_TEXT_LENGTH:,} characters a text, got {len(text):,}")
+    return text
 
 
 def _at_least(found: Iterable[Any], min_score: float) -> list[Any]:
@@ -116,17 +107,25 @@ def pipeline(
     if is_exported(folder) and device is None:
         device = "cpu"
     try:
-        place = best_device() if device is None else torch.device("cpu" if device == -1 else device)
+        place = (
+            best_device()
+            if device is None or (device == "cuda" and torch.cuda.is_available())
+            else torch.device("cpu" if device == -1 else device)
+        )
         torch.empty(0, device=place)
     except (RuntimeError, AssertionError) as error:
         raise LexnerError(f"there is no device {device} here") from error
     if is_exported(folder) and place.type != "cpu":
         raise LexnerError(f"{model} is an ONNX export, which runs on the CPU: on a GPU, use the checkpoint itself")
-    if dtype == "auto":
-        dtype = torch.bfloat16 if read_config(folder).get("backbone_config") and has_bf16(place) else torch.float32
-    tagger, tokenizer = load_checkpoint(folder, dtype=dtype)
-    if not is_exported(folder) and tagger.backbone is not None:
-        suit_attention(tagger.backbone, place, bf16=tagger.backbone.dtype == torch.bfloat16)
-        if place.type == "cpu":
-            pack(tagger.backbone)
-    return LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification")
+    precision = str(dtype).removeprefix("torch.")
+    if precision not in ("auto", "float32", "bfloat16"):
+        raise LexnerError(f"expected a dtype among auto, float32 and bfloat16, got {precision}")
+
+    tagger, tokenizer = load_checkpoint(folder)
+    ner = LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification")
+    backbone = None if is_exported(folder) else tagger.backbone
+    ner.bf16 = precision == "bfloat16" or (precision == "auto" and backbone is not None and has_bf16(place))
+    suit_attention(backbone, place, bf16=ner.bf16)
+    if backbone is not None and place.type == "cpu":
+        pack(backbone)
+    return ner

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from lexner.data.records import Record
-from lexner.inference.pipeline import Entity
+from lexner.inference.jobs import Entity
 
 
 def fit_calibration(records: Sequence[Record], found: Sequence[list[Entity]]) -> tuple[float, float]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ import torch
 from tqdm.auto import tqdm
 
 from lexner.data.records import Record
-from lexner.inference.pipeline import LexnerPipeline, chunks
+from lexner.inference.jobs import chunked
+from lexner.inference.pipeline import LexnerPipeline
 from lexner.modeling.configuration_tagger import TaggerConfig
 from lexner.modeling.crf import CRF
 from lexner.training.collator import Collator
@@ -48,12 +48,12 @@ def make_lessons(
 
 
 def _read(teacher: LexnerPipeline, pieces: list[Piece], name: str, *, relabel: bool) -> list[Lesson]:
-    lessons, waiting = [], iter(pieces)
-    for texts in chunks(piece.text for piece in tqdm(pieces, desc=f"The teacher reads {name}", disable=None)):
-        emissions, lengths = teacher.emit(texts)
+    lessons = []
+    for chunk in chunked(tqdm(pieces, desc=f"The teacher reads {name}", disable=None)):
+        emissions, lengths = teacher.emit([piece.text for piece in chunk])
         paths = teacher.model.crf.viterbi(emissions, lengths).cpu().split(lengths.tolist())
         rows = emissions.cpu().half().split(lengths.tolist())
-        for piece, path, own in zip(islice(waiting, len(texts)), paths, rows, strict=True):
+        for piece, path, own in zip(chunk, paths, rows, strict=True):
             lessons.append(
                 Lesson(piece.text, spans_of(path, teacher.labels) if relabel else piece.spans, piece.fold, own)
             )

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from lexner.inference.pipeline import chunks
+from lexner.inference.jobs import chunked
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 
@@ -39,7 +39,7 @@ class KeptStates:
             torch.no_grad(),
             torch.autocast(model.device.type, torch.bfloat16, enabled=bf16),
         ):
-            for chunk in chunks(distinct):
+            for chunk in chunked(distinct):
                 features = {
                     name: torch.from_numpy(rows).to(model.device) for name, rows in tokenizer.featurise(chunk).items()
                 }

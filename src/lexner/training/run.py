@@ -14,6 +14,7 @@ from transformers import EarlyStoppingCallback, set_seed
 from lexner.evaluation.results import evaluate_entities
 from lexner.evaluation.table import headline
 from lexner.hardware import keep_freed_memory, suit_attention
+from lexner.inference.exported import CRF_WEIGHTS, GRAPH
 from lexner.inference.pipeline import pipeline
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.modeling.safe_saving import staged
@@ -134,4 +135,6 @@ class Run:
             }
             for name, text in texts.items():
                 (scratch / name).write_text(text, encoding="utf-8")
+        for name in (GRAPH, CRF_WEIGHTS):  # an export that this model replaces would still be the one to load
+            (self.folder / name).unlink(missing_ok=True)
         logger.info("Saved the model in %s", self.folder)
