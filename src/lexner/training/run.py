@@ -104,6 +104,7 @@ class Run:
                     trainer.data_collator, model, collator.tokenizer, texts, scratch / "states", bf16=training.bf16
                 )
             trainer.train(resume_from_checkpoint=str(self.resume) if self.resume else None)
+        trainer.accelerator.end_training()  # a process that exits with its group still open may abort
         return trainer.state.log_history
 
     def _save(
