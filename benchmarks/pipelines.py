@@ -47,6 +47,7 @@ best = max(settings, key=lambda setting: speed(stock(*setting), texts[::4], 1))
 default_speed, best_speed = speed(stock(), repeats=1), speed(stock(*best))
 rows = {
     "stock BERT, default": default_speed,
+    "stock BERT, in bf16": speed(stock("bfloat16"), repeats=1),
     "stock BERT, best ({}, {}, {} tokens, batches of {})".format(*best): best_speed,
 }
 rows |= {f"`lexner.pipeline`, {model.name}": speed(lexner.pipeline(model)) for model in arguments.models}

@@ -15,7 +15,8 @@ COLOURS = ("cyan", "magenta", "blue", "red", "green", "yellow")
 
 sample = Path(__file__).with_name("sample.jsonl")
 flags = ["--preset", "lite", "--train_file", str(sample), "--group_column", "patient", "--num_train_epochs", "40"]
-main(["train", *flags, "--output_dir", MODEL, "--overwrite_output_dir", "--logging_strategy", "no"])
+quiet = ["--logging_strategy", "no", "--eval_strategy", "no", "--save_strategy", "no"]
+main(["train", *flags, *quiet, "--output_dir", MODEL, "--overwrite_output_dir"])
 
 ner = lexner.pipeline(MODEL)
 styles = {label: f"bold {colour}" for label, colour in zip(ner.labels, cycle(COLOURS))}

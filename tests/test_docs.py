@@ -44,6 +44,8 @@ def desk(tmp_path, monkeypatch, lite_checkpoint):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_snippets_run_and_its_links_lead_somewhere(page, desk, backbone):
     text, names = page.read_text(encoding="utf-8"), {}
+    if "--output_dir my-model\n" in text:  # the page makes its own
+        shutil.rmtree("my-model")
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for language, code in re.findall(r"```(python|sh)\n(.*?)```", text, re.DOTALL):
@@ -87,7 +89,8 @@ sys.path.insert(0, "site")
 import json, lexner.hub_configs, lexner.modeling
 from lexner.cli.main import main
 sys.addaudithook(lambda event, _: event == "socket.connect" and sys.exit("connected"))
-main(["train", "--model_name_or_path", {backbone!a}, "--train_file", {str(SAMPLE)!a}, "--output_dir", "model", "--max_steps", "2"])
+flags = ["--model_name_or_path", {backbone!a}, "--train_file", {str(SAMPLE)!a}]
+main(["train", *flags, "--output_dir", "model", "--max_steps", "2"])
 main(["predict", "model", "notes.txt", "--output", "notes.html"])
 main(["predict", "model", "notes.txt", "--output", "notes.jsonl"])
 print(json.dumps([module.__file__ for module in (lexner, lexner.hub_configs, lexner.modeling)]))

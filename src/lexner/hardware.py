@@ -7,12 +7,23 @@ import platform
 import torch
 from transformers import PreTrainedModel
 
+from lexner.errors import LexnerError
+
 
 def best_device() -> torch.device:
     """This process's GPU, if there is one."""
     if torch.cuda.is_available():
         return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
     return torch.device("cpu")
+
+
+def choose_device(asked: str | int | torch.device | None) -> torch.device:
+    if asked is None or (asked == "cuda" and torch.cuda.is_available()):
+        return best_device()
+    try:
+        return torch.empty(0, device="cpu" if asked == -1 else asked).device
+    except (RuntimeError, AssertionError) as error:
+        raise LexnerError(f"there is no device {asked} here") from error
 
 
 def has_bf16(device: torch.device) -> bool:

@@ -73,6 +73,13 @@ def test_what_is_no_checkpoint_is_refused(tmp_path, backbone):
     assert_refused(backbone, "bert model, not one of lexner's")
 
 
+def test_options_are_checked_or_passed_on(lite_checkpoint):
+    for option, message in (({"device": "cuda:99"}, "no device"), ({"dtype": "int4"}, "dtype among")):
+        with pytest.raises(lexner.LexnerError, match=message):
+            lexner.pipeline(lite_checkpoint, **option)
+    assert "entity" in lexner.pipeline(lite_checkpoint, aggregation_strategy="none")(NOTE)[0]
+
+
 def test_a_failed_save_leaves_the_old_checkpoint(copy, monkeypatch):
     before = {path.name: path.read_bytes() for path in copy.iterdir()}
     ner = lexner.pipeline(copy)

@@ -108,6 +108,12 @@ def test_adversarial_noise_worsens_the_loss_and_leaves_no_trace(checkpoint, reco
     assert not torch.equal(noisy["crf.transitions"], calm["crf.transitions"])
 
 
+@pytest.mark.parametrize("flag", ["eval_steps", "save_steps"])
+def test_validating_and_saving_by_steps_go_together(tmp_path, few, flag):
+    folder = train(tmp_path / "model", preset="lite", train_file=few, max_steps=4, **{flag: 2})
+    assert [entry["step"] for entry in read_json(folder / "results.json")["history"] if "eval_f1" in entry] == [2, 4]
+
+
 def test_early_stopping(tmp_path, few):
     rates = {"head_learning_rate": 0, "crf_learning_rate": 0}
     folder = train(
@@ -199,6 +205,7 @@ def test_a_json_file_a_dataset_groups_terms_and_vectors(tmp_path):
         ({"train_file": ROOT / "tests/data/inputs/refused/span-past-the-end.jsonl"}, "line 2"),
         ({"preset": "huge"}, "preset among lite"),
         ({"model_name_or_path": "./no/such/backbone"}, "cannot open the backbone"),
+        ({"model_name_or_path": "team/unreachable"}, "cannot open the backbone"),
         ({"label_smoothing_factor": 0.1}, "CRF"),
         ({"encoder": "rnn"}, "encoder among lstm"),
         ({"lattice_size": 8}, "slrbc model has no lattice_size"),
@@ -212,6 +219,15 @@ def test_a_mistake_gets_one_message_and_writes_nothing(tmp_path, bad, message):
     with pytest.raises(SystemExit, match=message):
         train(tmp_path / "model", **{"preset": "lite"} | bad)
     assert not (tmp_path / "model").exists()
+
+
+def test_one_record_is_enough_and_help_prints(tmp_path, capsys):
+    one = write_rows(tmp_path / "one.jsonl", ROWS[:1])
+    assert lexner.pipeline(train(tmp_path / "model", preset="lite", train_file=one, validation_fraction=0)).labels
+    for command in ("train", "distill"):
+        with pytest.raises(SystemExit, match="0"):
+            main([command, "--help"])
+        assert "--lattice_selection" in capsys.readouterr().out
 
 
 def test_another_model_is_replaced_only_when_asked(tmp_path, lite_checkpoint, few):

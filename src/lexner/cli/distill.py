@@ -7,9 +7,10 @@ from functools import partial
 from lexner.data.notes import read_notes
 from lexner.errors import LexnerError
 from lexner.inference.pipeline import pipeline
-from lexner.training.arguments import explicit_flags, flag, resolve
+from lexner.training.arguments import flag, resolve
 from lexner.training.assembly import assemble
 from lexner.training.distillation import DistillationTrainer, make_lessons
+from lexner.training.flags import explicit_flags
 from lexner.training.run import Run
 
 EPOCHS = 6  # each passes over all the copies too

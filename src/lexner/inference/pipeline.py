@@ -10,7 +10,7 @@ from transformers import TokenClassificationPipeline
 
 from lexner.data.records import MAX_TEXT_LENGTH
 from lexner.errors import LexnerError
-from lexner.hardware import best_device, has_bf16, suit_attention
+from lexner.hardware import choose_device, has_bf16, suit_attention
 from lexner.inference.exported import is_exported
 from lexner.inference.jobs import Entity, chunked
 from lexner.inference.loading import load_checkpoint, model_folder
@@ -97,24 +97,16 @@ def pipeline(
     *,
     device: str | int | torch.device | None = None,
     dtype: str | torch.dtype = "auto",
-    **hub_options: Any,
+    revision: str | None = None,
+    token: str | None = None,
+    **options: Any,
 ) -> LexnerPipeline:
-    """Open a checkpoint folder or a Hub id. `hub_options` are such as `revision` and `token`.
+    """Open a checkpoint folder or a Hub id. `options` are those of the stock pipeline.
 
     By default it runs on the GPU if there is one, and a backbone runs in bf16 where the hardware has it.
     """
-    folder = model_folder(model, **hub_options)
-    if is_exported(folder) and device is None:
-        device = "cpu"
-    try:
-        place = (
-            best_device()
-            if device is None or (device == "cuda" and torch.cuda.is_available())
-            else torch.device("cpu" if device == -1 else device)
-        )
-        torch.empty(0, device=place)
-    except (RuntimeError, AssertionError) as error:
-        raise LexnerError(f"there is no device {device} here") from error
+    folder = model_folder(model, revision=revision, token=token)
+    place = choose_device("cpu" if device is None and is_exported(folder) else device)
     if is_exported(folder) and place.type != "cpu":
         raise LexnerError(f"{model} is an ONNX export, which runs on the CPU: on a GPU, use the checkpoint itself")
     precision = str(dtype).removeprefix("torch.")
@@ -122,7 +114,7 @@ def pipeline(
         raise LexnerError(f"expected a dtype among auto, float32 and bfloat16, got {precision}")
 
     tagger, tokenizer = load_checkpoint(folder)
-    ner = LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification")
+    ner = LexnerPipeline(model=tagger, tokenizer=tokenizer, device=place, task="token-classification", **options)
     backbone = None if is_exported(folder) else tagger.backbone
     ner.bf16 = precision == "bfloat16" or (precision == "auto" and backbone is not None and has_bf16(place))
     suit_attention(backbone, place, bf16=ner.bf16)

@@ -1,36 +1,25 @@
-"""The flags of `lexner train`. A JSON file overrides the preset, and the command line overrides both."""
+"""The settings of a training run: a preset's, overridden by the user's."""
 
-import argparse
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from importlib.resources import files
 from inspect import signature
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 import torch
-from transformers import HfArgumentParser, TrainingArguments
-from transformers.hf_argparser import string_to_bool
+from transformers import TrainingArguments
 
 from lexner.data.options import ReadOptions
 from lexner.errors import LexnerError
 from lexner.hardware import best_device, has_bf16
-from lexner.tokenization.lattice import LAYER_SCORES, SELECTIONS
 from lexner.training.augmentation import Augmentation
-from lexner.training.model_builder import CONFIGS, config_options
+from lexner.training.model_builder import CONFIGS
 
 T = TypeVar("T")
 PRESETS = sorted(path.name[:-5] for path in files("lexner.hub_configs").iterdir() if path.name.endswith(".json"))
-CONFIG_OPTIONS = {name: default for config in CONFIGS.values() for name, default in config_options(config).items()}
-TOKENIZER_OPTIONS: dict[str, dict[str, Any]] = {
-    "max_set_words": {"type": int},
-    "lattice_selection": {"choices": SELECTIONS},
-    "layer_score": {"choices": LAYER_SCORES},
-    "max_spans": {"type": int},
-}
 TRAINER_DEFAULTS: dict[str, Any] = {
-    "eval_strategy": "epoch",
     "logging_strategy": "epoch",
     "save_total_limit": 1,
     "train_sampling_strategy": "group_by_length",
@@ -92,19 +81,24 @@ class Arguments:
 
     def for_trainer(self, *, validating: bool) -> TrainingArguments:
         values = TRAINER_DEFAULTS | self.among({option.name for option in fields(TrainingArguments)})
+        if {"eval_steps", "save_steps"} & values.keys() or "steps" in (
+            values.get("eval_strategy"),
+            values.get("save_strategy"),
+        ):
+            steps = values.get("eval_steps") or values.get("save_steps") or TrainingArguments.save_steps
+            values = {
+                "eval_strategy": "steps",
+                "save_strategy": "steps",
+                "eval_steps": steps,
+                "save_steps": steps,
+            } | values
+        values = {"eval_strategy": "epoch", "save_strategy": "epoch"} | values
         if not validating:
             values["eval_strategy"] = "no"
         device = best_device()
         on_cpu = values.setdefault("use_cpu", device.type == "cpu")
         values.setdefault("bf16", not values.get("fp16") and has_bf16(device if not on_cpu else torch.device("cpu")))
         values.setdefault("dataloader_pin_memory", not on_cpu)
-        by_steps = values["eval_strategy"] == "steps" or "save_steps" in values
-        values.setdefault("save_strategy", "steps" if by_steps else "epoch")
-        if "eval_steps" in values or "save_steps" in values:
-            values.setdefault("save_steps", values.get("eval_steps"))
-            values.setdefault("eval_steps", values["save_steps"])
-            if validating and "eval_strategy" not in self.values:
-                values["eval_strategy"] = values["save_strategy"] = "steps"
         values.setdefault("load_best_model_at_end", values["eval_strategy"] != "no" != values["save_strategy"])
         if values["eval_strategy"] == "no":
             del values["metric_for_best_model"]
@@ -114,42 +108,6 @@ class Arguments:
             return TrainingArguments(**values)
         except ValueError as error:
             raise LexnerError(str(error)) from error
-
-
-class _Parser(HfArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise LexnerError(f"{message} (see --help)")
-
-
-def explicit_flags(argv: Sequence[str], *, prog: str = "lexner train", extra: Sequence[Any] = ()) -> dict[str, Any]:
-    """The flags that the user set. A first argument that ends in .json is a file of more."""
-    kinds: list[Any] = [RunArguments, *extra, ReadOptions, Augmentation, TrainingArguments]
-    parser = _Parser(kinds, prog=prog, allow_abbrev=False)
-    group = parser.add_argument_group("the model and its tokenizer")
-    for name, default in CONFIG_OPTIONS.items():
-        switch: dict[str, Any] = {"type": string_to_bool, "nargs": "?", "const": True}
-        group.add_argument(f"--{name}", **(switch if isinstance(default, bool) else {"type": type(default)}))
-    for name, options in TOKENIZER_OPTIONS.items():
-        group.add_argument(f"--{name}", **options)
-    if argv and argv[0].endswith(".json"):
-        argv = [*_file_flags(Path(argv[0])), *argv[1:]]
-    if not {"-h", "--help"} & set(argv):
-        for action in parser._actions:
-            action.default = argparse.SUPPRESS
-    return vars(parser.parse_args(argv))
-
-
-def _file_flags(path: Path) -> list[str]:
-    try:
-        values = dict(json.loads(path.read_text(encoding="utf-8-sig")))
-    except (ValueError, TypeError) as error:
-        raise LexnerError(f"{path}: expected a JSON object of flags: {error}") from error
-    flags = []
-    for name, value in values.items():
-        if value not in (None, []):
-            items = value if isinstance(value, list) else [value]
-            flags += [f"--{name}", *(item if isinstance(item, str) else json.dumps(item) for item in items)]
-    return flags
 
 
 def resolve(explicit: dict[str, Any], default_preset: str) -> Arguments:

@@ -12,9 +12,10 @@ from lexner.modeling.configuration_tagger import TaggerConfig
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.tokenization.folding import fold
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
-from lexner.training.arguments import TOKENIZER_OPTIONS, Arguments, resolve
+from lexner.training.arguments import Arguments, resolve
 from lexner.training.backbones import opening
 from lexner.training.collator import Collator
+from lexner.training.flags import CONFIG_OPTIONS, TOKENIZER_OPTIONS
 from lexner.training.model_builder import CONFIGS, build_model, config_options, copy_vectors
 from lexner.training.tokenizer_builder import build_tokenizer
 
@@ -50,9 +51,8 @@ def assemble(
     if name is not None and starting_config(name) is not None:
         base, base_tokenizer = load_trainable(model_folder(name))
         name, model_type = None, base.config.model_type
-    every_option = {option for config in CONFIGS.values() for option in config_options(config)}
     options = arguments.among(config_options(CONFIGS[model_type])) if base is None else {}
-    options |= arguments.among(every_option, explicit=True)
+    options |= arguments.among(CONFIG_OPTIONS, explicit=True)
     settings = arguments.among(TOKENIZER_OPTIONS, explicit=base is not None)
     if base is None:
         settings.setdefault("lattice_selection", "soft" if model_type == "soft-lattice" else None)
