@@ -30,7 +30,7 @@ class PackedLinear(nn.Linear):
         if self.packed is None or self.packed[0] != state:
             weight = torch.ops.mkldnn._reorder_linear_weight(self.weight.detach().to(dtype), 1024)
             self.packed = (state, weight, None if self.bias is None else self.bias.detach().to(dtype))
-        fused = ("gelu", [], "none") if self.then_gelu else ("none", [], "")
+        fused: tuple[str, list[float], str] = ("gelu", [], "none") if self.then_gelu else ("none", [], "")
         return torch.ops.mkldnn._linear_pointwise(input.to(dtype), *self.packed[1:], *fused)
 
     def __getstate__(self) -> dict[str, Any]:
