@@ -1,6 +1,6 @@
 """Records and spans: what every reader gives, and what training and scoring take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,6 +22,13 @@ class Record:
     text: str
     spans: tuple[Span, ...] = ()
     group: str | None = None  # such as a patient's id
+
+
+def group_numbers(records: Sequence[Record]) -> list[int]:
+    """Each record's group, from 0: one patient's records, or else copies of one text."""
+    numbers: dict[tuple[str | None, str], int] = {}
+    keys = ((record.group, record.text.strip() if record.group is None else "") for record in records)
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
 
 
 def outermost(spans: Iterable[Span]) -> list[Span]:

@@ -1,11 +1,10 @@
 """How far F1 would move on another sample of records like these."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lexner.data.records import Record, Span
+from lexner.data.records import Record, Span, group_numbers
 
 RESAMPLES = 1000
 
@@ -15,11 +14,11 @@ def f1_interval(records: Sequence[Record], predicted: Sequence[Iterable[Span]]) 
 
     One patient's records, or copies of one text, are not independent, so they are drawn together.
     """
-    groups: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
-    for record, spans in zip(records, predicted, strict=True):
+    groups = group_numbers(records)
+    fractions = np.zeros((len(set(groups)), 2))  # [groups, F1's numerator and denominator]
+    for record, spans, group in zip(records, predicted, groups, strict=True):
         gold, guess = set(record.spans), set(spans)
-        groups[record.group or record.text] += 2 * len(gold & guess), len(gold) + len(guess)
-    fractions = np.array(list(groups.values())).reshape(-1, 2)  # [groups, F1's numerator and denominator]
+        fractions[group] += 2 * len(gold & guess), len(gold) + len(guess)
     random, n = np.random.default_rng(0), len(fractions)
     sums = np.array([fractions[random.integers(n, size=n)].sum(axis=0) for _ in range(RESAMPLES)])  # [resamples, 2]
     return np.percentile(sums[:, 0] / np.maximum(sums[:, 1], 1), [2.5, 97.5]).tolist()

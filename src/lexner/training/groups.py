@@ -1,16 +1,10 @@
-"""Groups of records: one patient's, or else copies of one text. A group shares a fold and a split, and counts once."""
+"""Holds out whole groups of records, so that no patient's notes stand on both sides."""
 
 import random
 from collections.abc import Sequence
 
-from lexner.data.records import Record
+from lexner.data.records import Record, group_numbers
 from lexner.errors import LexnerError
-
-
-def group_numbers(records: Sequence[Record]) -> list[int]:
-    numbers: dict[tuple[str | None, str], int] = {}
-    keys = ((record.group, record.text.strip() if record.group is None else "") for record in records)
-    return [numbers.setdefault(key, len(numbers)) for key in keys]
 
 
 def hold_out(records: Sequence[Record], fraction: float, seed: int) -> list[int]:

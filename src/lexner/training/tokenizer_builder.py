@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lexner.data.records import Record, trainable
+from lexner.data.records import Record, group_numbers, trainable
 from lexner.errors import LexnerError
 from lexner.tokenization.folding import fold
 from lexner.tokenization.lexicon import Lexicon
@@ -18,7 +18,6 @@ from lexner.training import lexicon_learning
 from lexner.training.augmentation import Augmentation
 from lexner.training.backbones import backbone_ids
 from lexner.training.collator import Collator
-from lexner.training.groups import group_numbers
 from lexner.training.lexicon_learning import UNSTORABLE, Document, LexiconLearner, count_in
 
 FOLDS = 10
