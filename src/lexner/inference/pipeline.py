@@ -17,6 +17,15 @@ from lexner.inference.loading import load_checkpoint, model_folder
 from lexner.inference.packing import pack
 from lexner.modeling.safe_saving import SafeSaving
 from lexner.modeling.tagging import entity_bounds
+from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
+
+
+def featurise_on(
+    device: torch.device, tokenizer: LexiconTokenizer, texts: list[str]
+) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+    """The features of the texts end to end, as tensors on the device, and the texts' lengths."""
+    features = {name: torch.from_numpy(rows).to(device) for name, rows in tokenizer.featurise(texts).items()}
+    return features, torch.tensor([len(text) for text in texts])
 
 
 class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
@@ -50,10 +59,7 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
     @torch.inference_mode()
     def emit(self, texts: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
         """The emissions of the texts end to end, and the texts' lengths."""
-        features = {
-            name: torch.from_numpy(rows).to(self.device) for name, rows in self.tokenizer.featurise(texts).items()
-        }
-        lengths = torch.tensor([len(text) for text in texts])
+        features, lengths = featurise_on(self.device, self.tokenizer, texts)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
             return self.model.emit(features, lengths), lengths
 

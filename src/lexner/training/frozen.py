@@ -10,6 +10,7 @@ import torch
 from tqdm.auto import tqdm
 
 from lexner.inference.jobs import chunked
+from lexner.inference.pipeline import featurise_on
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 
@@ -40,12 +41,8 @@ class KeptStates:
             torch.autocast(model.device.type, torch.bfloat16, enabled=bf16),
         ):
             for chunk in chunked(distinct):
-                features = {
-                    name: torch.from_numpy(rows).to(model.device) for name, rows in tokenizer.featurise(chunk).items()
-                }
-                states = model.windowed(
-                    read, ["backbone_ids"], features, torch.tensor([len(text) for text in chunk]), self.width
-                )
+                features, lengths = featurise_on(model.device, tokenizer, chunk)
+                states = model.windowed(read, ["backbone_ids"], features, lengths, self.width)
                 file.write(states.half().cpu().numpy().tobytes())
                 progress.update(len(states))
 
