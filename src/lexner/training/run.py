@@ -52,6 +52,9 @@ class Run:
     ) -> None:
         history = self._fit(model, collator, pieces, trainer_class)
         if not self.training.should_save:
+            # Gloo's threads need the GIL to free the last step's tensors. If Python is already exiting they abort
+            # this process, and the launcher then kills the one that is saving.
+            time.sleep(1)
             return
         self._save(model, collator.tokenizer, history)
         if self.arguments.values.get("push_to_hub"):
@@ -104,7 +107,8 @@ class Run:
                     trainer.data_collator, model, collator.tokenizer, texts, scratch / "states", bf16=training.bf16
                 )
             trainer.train(resume_from_checkpoint=str(self.resume) if self.resume else None)
-        trainer.accelerator.end_training()  # a process that exits with its group still open may abort
+        trainer.accelerator.wait_for_everyone()
+        trainer.accelerator.end_training()
         return trainer.state.log_history
 
     def _save(
