@@ -50,18 +50,27 @@ def batches(windows: np.ndarray, budget: int) -> Iterator[np.ndarray]:
 
 
 def run_windows(
-    module: Callable[..., Tensor], features: dict[str, Tensor], windows: np.ndarray, *, budget: int, width: int
+    module: Callable[..., Tensor],
+    features: dict[str, Tensor],
+    windows: np.ndarray,
+    *,
+    budget: int,
+    width: int,
+    mapper: Callable[..., Iterator[tuple[Tensor, Tensor]]] = map,
 ) -> Tensor:
     """`module(mask=..., **features)` on right-padded windows; its outputs as [characters, width], in fp32."""
     some = next(iter(features.values()))
-    stitched = torch.zeros(len(some), width, device=some.device)
-    for batch in batches(windows, budget):
+
+    def run(batch: np.ndarray) -> tuple[Tensor, Tensor]:
         first_read, first_kept, end_kept, end_read = torch.from_numpy(batch).T[..., None]
         places = first_read + torch.arange(batch[0, 3] - batch[0, 0])  # [windows, length]
         kept = ((places >= first_kept) & (places < end_kept)).flatten().nonzero()[:, 0].to(some.device)
         mask = (places < end_read).to(some.device)
         places = places.minimum(end_read - 1).flatten().to(some.device)
         inputs = {name: column.index_select(0, places).unflatten(0, mask.shape) for name, column in features.items()}
-        outputs = module(mask=mask, **inputs).flatten(0, 1)
-        stitched.index_copy_(0, places[kept], outputs.index_select(0, kept).float())
+        return places[kept], module(mask=mask, **inputs).flatten(0, 1).index_select(0, kept).float()
+
+    stitched = torch.zeros(len(some), width, device=some.device)
+    for places, outputs in mapper(run, batches(windows, budget)):
+        stitched.index_copy_(0, places, outputs)
     return stitched

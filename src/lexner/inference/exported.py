@@ -3,6 +3,8 @@
 import importlib
 import tempfile
 import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -74,15 +76,27 @@ def export(model: TaggerForTokenClassification, tokenizer: LexiconTokenizer, fol
     tokenizer.save_pretrained(folder)
 
 
+def _side_by_side(function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        yield from pool.map(function, batches)
+
+
 class OnnxEmitter(nn.Module):
-    def __init__(self, graph: Path) -> None:
+    """Each core runs whole batches, small enough for its own cache: that beats sharing each operator among cores."""
+
+    def __init__(self, graph: Path, budget: int) -> None:
         super().__init__()
         runtime = _extra("onnxruntime")
         options = runtime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # torch needs the cores between runs
+        options.intra_op_num_threads = 1
+        self.schedule = {"budget": budget, "mapper": _side_by_side}
         try:
-            self.session = runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self.session = runtime.InferenceSession(
+                graph,
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is slower than its parts
+            )
         except Exception as error:  # ONNX Runtime's errors share no other base class
             raise LexnerError(f"{graph} is cut short or damaged: copy or export it again") from error
         self.graph = graph
@@ -94,13 +108,13 @@ class OnnxEmitter(nn.Module):
         return torch.from_numpy(self.session.run(None, {name: rows.numpy() for name, rows in inputs.items()})[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return OnnxEmitter, (self.graph,)
+        return OnnxEmitter, (self.graph, self.schedule["budget"])
 
 
 def load_exported(folder: Path) -> TaggerForTokenClassification:
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     with torch.device("meta"):
         model = AutoModelForTokenClassification.from_config(config, trust_remote_code=False)
-    model.emitter = OnnxEmitter(folder / GRAPH)
+    model.emitter = OnnxEmitter(folder / GRAPH, budget=400 if config.backbone_config else 2048)
     model.crf.load_state_dict(load_file(folder / CRF_WEIGHTS), assign=True)
     return model.eval()
