@@ -18,10 +18,12 @@ class Terms(Stored):
 
     def plus(self, terms: Mapping[Any, Iterable[str]], known: list[str]) -> "Terms":
         labels, codes = dict(self.labels), dict(self.codes)
+        # Terms share these lists, which are never changed: a list each would double the time for a large lexicon.
+        alone: dict[str | None, list[str]] = {None: [], **{label: [label] for label in known}}
         for label, word, code in _entries(terms, known):
             if len(word) > MAX_WORD_LENGTH:
                 raise ValueError(f"expected terms of at most {MAX_WORD_LENGTH} characters, got one of {len(word)}")
-            held = labels.setdefault(word, [])
+            held = labels.setdefault(word, alone[label])
             if label is not None and label not in held:
                 labels[word] = [*held, label]
             if code:
@@ -44,6 +46,7 @@ def _entries(terms: Mapping[Any, Iterable[str]], known: list[str]) -> Iterator[t
     for label, words in terms.items():
         if label is not None and label not in known:
             raise ValueError(f"expected one of the labels {', '.join(known)}, got {label}")
-        for word in [words] if isinstance(words, str) else words:
+        codes = words if isinstance(words, Mapping) else dict.fromkeys([words] if isinstance(words, str) else words)
+        for word, code in codes.items():
             if folded := fold(word).strip():
-                yield label, folded, words[word] if isinstance(words, Mapping) else None
+                yield label, folded, code

@@ -12,6 +12,7 @@ import lexner
 from lexner.cli import evaluate, predict
 from lexner.errors import LexnerError
 from lexner.inference import jobs
+from lexner.inference.loading import read_term_files
 
 TEXTS = ["患者行胃癌根治术，术后予奥沙利铂化疗。", "", "CT示肝脏未见转移。", "予顺铂静滴"]
 
@@ -31,7 +32,9 @@ def job(tmp_path, monkeypatch):
     """The arguments of a job whose model is the dictionary tagger, in a folder of its own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(jobs, "CHUNK_CHARACTERS", 30)
-    monkeypatch.setattr(predict, "load_tagger", lambda arguments: (tag, {"ct", "顺铂", "布洛芬"}))
+    monkeypatch.setattr(
+        predict, "load_tagger", lambda arguments: (tag, [{None: dict.fromkeys(["CT", "顺铂", "布洛芬"])}])
+    )
     (tmp_path / "model").mkdir()
     (tmp_path / "model/config.json").write_bytes(b'{"model_type": "slrbc"}')
     (tmp_path / "terms.txt").write_text("顺铂\n", encoding="utf-8")
@@ -47,7 +50,7 @@ def run_with(monkeypatch, arguments, *, stop_at=None):
         calls.append(texts)
         return tag(texts)
 
-    monkeypatch.setattr(predict, "load_tagger", lambda arguments: (tagger, set()))
+    monkeypatch.setattr(predict, "load_tagger", lambda arguments: (tagger, [read_term_files(arguments.lexicon)]))
     predict.main(arguments)
     return calls
 

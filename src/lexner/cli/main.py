@@ -1,6 +1,8 @@
 """`lexner COMMAND`: finds the command's module, and turns users' mistakes into one message."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import logging
 import sys
@@ -34,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("lexner").setLevel(logging.INFO)
     transformers.logging.disable_progress_bar()  # those of loading and saving weights; Trainer keeps its own
+    atexit.register(gc.freeze)  # collecting all of torch's and transformers' objects on the way out is time lost
     try:
         importlib.import_module(f"lexner.cli.{command}").main(arguments[1:])
     except (LexnerError, OSError) as error:

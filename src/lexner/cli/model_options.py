@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 
 from lexner.inference.jobs import Tagger
-from lexner.inference.loading import add_term_files
+from lexner.inference.loading import TermLists, add_term_files
 from lexner.inference.pipeline import pipeline
 
 
@@ -19,7 +19,9 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         metavar="[LABEL=]FILE",
         help="term lists to add to the model's own, with no retraining",
     )
-    group.add_argument("--min_score", type=probability, default=0.0, help="leave out entities with a lower score")
+    group.add_argument(
+        "--min_score", type=probability, help="leave out entities that score less (default: the model's)"
+    )
     group.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
     group.add_argument("--dtype", choices=["auto", "float32", "bfloat16"], default="auto", help="(default: auto)")
 
@@ -31,8 +33,8 @@ def probability(text: str) -> float:
     return float(text)
 
 
-def load_tagger(arguments: argparse.Namespace) -> tuple[Tagger, set[str]]:
-    """The model as a function from texts to entities, and the folded terms that `--lexicon` listed."""
+def load_tagger(arguments: argparse.Namespace) -> tuple[Tagger, list[TermLists]]:
+    """The model as a function from texts to entities, and the terms of each `--lexicon` file."""
     ner = pipeline(arguments.model, device=arguments.device, dtype=arguments.dtype)
     terms = add_term_files(ner.tokenizer, arguments.lexicon, encoding=arguments.encoding)
     return partial(ner, min_score=arguments.min_score), terms

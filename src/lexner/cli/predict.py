@@ -15,7 +15,7 @@ from lexner.cli.model_options import add_model_options, load_tagger
 from lexner.cli.reading import add_read_options, read_options
 from lexner.inference import crew
 from lexner.inference.jobs import Tagged, tag_notes
-from lexner.inference.loading import model_folder, read_term_files
+from lexner.inference.loading import TermLists, model_folder
 from lexner.inference.outputs import WRITERS, choose_writer
 from lexner.inference.survey import open_notes
 from lexner.inference.workspace import check_output, digest_folder, resumable
@@ -35,10 +35,11 @@ def main(argv: Sequence[str]) -> None:
     if output:
         term_files = [Path(name) for value in arguments.lexicon for name in (value, value.partition("=")[2]) if name]
         check_output(output, inputs=[arguments.input, model, *term_files], overwrite=arguments.overwrite)
-    tagger, terms = load_tagger(arguments)
+    tagger, term_lists = load_tagger(arguments)
+    terms = {fold(word).strip() for lists in term_lists for words in lists.values() for word in words}
     notes, survey = open_notes(arguments.input, read_options(arguments), arguments.keep_columns)
 
-    fingerprint = _fingerprint(arguments, model, survey.digest) if output and survey.digest else None
+    fingerprint = _fingerprint(arguments, model, term_lists, survey.digest) if output and survey.digest else None
     destination = resumable(output, fingerprint) if output else nullcontext((sys.stdout.buffer, None))
     with destination as (stream, journal), crew.lead(tagger) as processes:
         write(_reported(tag_notes(notes, processes, journal), survey.total, terms), stream, survey.columns)
@@ -65,9 +66,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _fingerprint(arguments: argparse.Namespace, model: Path, notes_digest: str) -> dict[str, str]:
+def _fingerprint(
+    arguments: argparse.Namespace, model: Path, term_lists: list[TermLists], notes_digest: str
+) -> dict[str, str]:
     """All that decides which entities are found. The options for reading count through the notes that they give."""
-    term_lists = read_term_files(arguments.lexicon, encoding=arguments.encoding)
     return {
         "the input": notes_digest,
         "the model": digest_folder(model),

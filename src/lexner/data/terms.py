@@ -31,12 +31,17 @@ def read_terms(path: str | Path, *, encoding: str = "utf-8") -> list[Term]:
     >>> read_terms("drugs.csv")[0]
     Term(word='奥沙利铂', label='药物', count=None, code='L01XA03')
     """
+    return list(stream_terms(path, encoding=encoding))
+
+
+def stream_terms(path: str | Path, *, encoding: str = "utf-8") -> Iterator[Term]:
+    """`read_terms`, one at a time."""
     path = Path(path)
     unit = "row" if path.suffix.lower() in WORKBOOKS else "line"
     head, rows = peek(workbook_cells(path) if unit == "row" else _text_cells(path, encoding), _SAMPLE)
     header, width, (word, label, count, code) = find_layout(str(path), head)
     padding = [""] * (width + 1)  # a column that the list lacks has the index -1, and so reads as empty
-    terms = []
+    empty = True
     for number, cells in rows:
         cells += padding
         if number <= header or not (text := cells[word].strip()) or text.startswith(COMMENT):
@@ -52,10 +57,10 @@ def read_terms(path: str | Path, *, encoding: str = "utf-8") -> list[Term]:
             raise LexnerError(
                 f"{path}, {unit} {number}: expected a whole number as the count, got {cells[count]!r}. {HEADER_ADVICE}"
             ) from None
-        terms.append(Term(text, cells[label].strip() or None, frequency, cells[code].strip() or None))
-    if not terms:
+        empty = False
+        yield Term(text, cells[label].strip() or None, frequency, cells[code].strip() or None)
+    if empty:
         raise LexnerError(f"{path} has no terms")
-    return terms
 
 
 def _text_cells(path: Path, encoding: str) -> Iterator[NumberedCells]:

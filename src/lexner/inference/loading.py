@@ -10,11 +10,10 @@ from huggingface_hub import snapshot_download
 from safetensors import SafetensorError
 from transformers import AutoModelForTokenClassification
 
-from lexner.data.terms import read_terms
+from lexner.data.terms import stream_terms
 from lexner.errors import LexnerError
 from lexner.inference.exported import is_exported, load_exported
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
-from lexner.tokenization.folding import fold
 from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 
 MODEL_TYPES = ("slrbc", "soft-lattice")
@@ -76,22 +75,23 @@ def read_term_files(paths: Iterable[str | Path], *, encoding: str = "utf-8") -> 
     lists: TermLists = defaultdict(dict)
     for path in map(str, paths):
         label, _, file = path.partition("=") if "=" in path and not Path(path).exists() else ("", "", path)
-        for term in read_terms(file, encoding=encoding):
+        for term in stream_terms(file, encoding=encoding):
             words = lists[term.label or label or None]
             words[term.word] = term.code or words.get(term.word)
     return dict(lists)
 
 
-def add_term_files(tokenizer: LexiconTokenizer, paths: Iterable[str | Path], *, encoding: str = "utf-8") -> set[str]:
-    """Add each file's terms to the tokenizer, and return them folded."""
-    added: set[str] = set()
+def add_term_files(
+    tokenizer: LexiconTokenizer, paths: Iterable[str | Path], *, encoding: str = "utf-8"
+) -> list[TermLists]:
+    """Add each file's terms to the tokenizer, and return them."""
+    added = []
     for path in paths:
-        lists = read_term_files([path], encoding=encoding)
+        added.append(read_term_files([path], encoding=encoding))
         try:
-            tokenizer.add_terms(lists)
+            tokenizer.add_terms(added[-1])
         except ValueError as error:
             raise LexnerError(f"{path}: {error}") from error
-        added.update(fold(word).strip() for words in lists.values() for word in words)
     return added
 
 
