@@ -1,5 +1,6 @@
 """What the configs of both models share."""
 
+import math
 from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
@@ -27,8 +28,6 @@ class TaggerConfig(SafeSaving, PreTrainedConfig):
     num_characters: int = 2
     num_bigrams: int = 2
     num_words: int = 2
-    score_slope: float = 1.0  # a span's score is sigmoid(slope · logit(its probability) + shift)
-    score_shift: float = 0.0
 
     freeze_backbone: bool = False
     char_size: int = 64
@@ -41,6 +40,9 @@ class TaggerConfig(SafeSaving, PreTrainedConfig):
     tag_scheme: str = "BIOES"
     window_size: int = 160
     sentence_windows: bool = False
+    score_slope: float = 1.0  # a span's score is sigmoid(slope · logit(its probability) + shift)
+    score_shift: float = 0.0
+    min_score: float = 0.0  # an entity that scores less is decoded as O
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format_version(self.format_version)
@@ -54,6 +56,11 @@ class TaggerConfig(SafeSaving, PreTrainedConfig):
         self.label2id = {name: index for index, name in enumerate(names)}
         if self.tag_scheme not in SCHEMES:
             raise ValueError(f"expected a tag_scheme among {', '.join(SCHEMES)}, got {self.tag_scheme}")
+        if not (0 < self.score_slope < math.inf and math.isfinite(self.score_shift) and 0 <= self.min_score <= 1):
+            raise ValueError(
+                "expected a score_slope above 0, a finite score_shift and a min_score from 0 to 1, "
+                f"got {self.score_slope}, {self.score_shift} and {self.min_score}"
+            )
         # The backbone also reads the margins, its two special tokens and, in RoBERTa, two reserved positions.
         most = getattr(self.backbone_config, "max_position_embeddings", 10**9) - 2 * MARGIN - 4
         if not 2 <= self.window_size <= most:

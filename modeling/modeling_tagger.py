@@ -16,7 +16,7 @@ from .windowing import plan_windows, run_windows
 
 @dataclass
 class TaggerOutput(ModelOutput):
-    """`logits` are over the BIO labels, and their argmax is the Viterbi path. A training step skips decoding."""
+    """`logits` are over the BIO labels, and their argmax is the decoded path. A training step skips decoding."""
 
     loss: Tensor | None = None
     logits: Tensor | None = None  # [batch, length, BIO labels]
@@ -48,7 +48,8 @@ class TaggerForTokenClassification(TaggerPreTrainedModel):
         budget = (
             1536 if ranks.is_cpu and config.backbone_config and not self.training else 8192 if ranks.is_cpu else 32768
         )
-        return run_windows(module, {name: features[name] for name in names}, windows, budget=budget, width=width)
+        schedule: dict[str, Any] = getattr(module, "schedule", {"budget": budget})  # an ONNX emitter has its own
+        return run_windows(module, {name: features[name] for name in names}, windows, width=width, **schedule)
 
     def emit(self, features: dict[str, Tensor], lengths: Tensor) -> Tensor:
         """Emissions [characters, tags] for texts end to end, as the tokenizer's `featurise` gives them."""
@@ -62,11 +63,13 @@ class TaggerForTokenClassification(TaggerPreTrainedModel):
             raise ValueError("the tokenizer belongs to another model: load both from the same checkpoint")
         return self.windowed(self.emitter, names, features, lengths, self.crf.num_tags)
 
-    def decode(self, emissions: Tensor, lengths: Tensor) -> Decoded:
-        """The CRF's decoding, with calibrated span scores."""
-        decoded = self.crf.decode(emissions, lengths)
-        odds = decoded.span_scores.logit(1e-6) * self.config.score_slope + self.config.score_shift
-        return decoded._replace(span_scores=odds.sigmoid() * (decoded.labels % 2))
+    def decode(self, emissions: Tensor, lengths: Tensor, min_score: float | None = None) -> Decoded:
+        """The CRF's decoding with calibrated span scores, less the entities below `min_score` or the config's."""
+        labels, marginals, raw = self.crf.decode(emissions, lengths)
+        scores = (raw.logit(1e-6) * self.config.score_slope + self.config.score_shift).sigmoid() * (labels % 2)
+        firsts = (torch.arange(len(labels), device=labels.device) * (labels % 2)).cummax(0).values
+        kept = scores[firsts].double() >= (self.config.min_score if min_score is None else min_score)
+        return Decoded(labels * kept, marginals, scores * kept)
 
     def forward(
         self,
@@ -109,13 +112,13 @@ class TaggerForTokenClassification(TaggerPreTrainedModel):
             output["loss"] = self.crf.loss(emissions, lengths, features["labels"]) / count.clamp(min=1).squeeze()
         if labels is None or not self.training:
             decoded = self.decode(emissions, lengths)
-            output |= {"logits": padded(viterbi_logits(decoded)), "span_scores": padded(decoded.span_scores)}
+            output |= {"logits": padded(path_logits(decoded)), "span_scores": padded(decoded.span_scores)}
         result = TaggerOutput(**output)
         return result.to_tuple() if kwargs.get("return_dict") is False else result
 
 
-def viterbi_logits(decoded: Decoded) -> Tensor:
-    """Log probabilities whose argmax is the Viterbi label: it gets its marginal, and the others share the rest."""
+def path_logits(decoded: Decoded) -> Tensor:
+    """Log probabilities whose argmax is the decoded label: it gets its marginal, and the others share the rest."""
     count, labels = decoded.marginals.shape[1], decoded.labels[:, None]
     chosen = decoded.marginals.gather(1, labels).clamp(1 / count + 1e-3, 1 - 1e-7)
     return ((1 - chosen) / max(count - 1, 1)).expand(-1, count).scatter(1, labels, chosen).log()

@@ -1,13 +1,14 @@
 """What both pipelines promise, for both models."""
 
 import pickle
+import statistics
 
 import datasets
 import evaluate
 import pytest
 import torch
 import transformers
-from helpers import NOTE, spans
+from helpers import NOTE, spans, train
 
 import lexner
 from lexner.evaluation.metric import SpanF1
@@ -40,7 +41,8 @@ def test_both_give_the_same_entities(ner, stock, records):
 
 
 @pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
-def test_the_word_is_the_text_at_its_offsets(either, text):
+def test_the_word_is_the_text_at_its_offsets(either, text, monkeypatch):
+    monkeypatch.setattr(either.model.config, "min_score", 0)
     found = either(text)
     assert found
     assert all(entity["word"] == text[entity["start"] : entity["end"]] for entity in found)
@@ -111,8 +113,21 @@ def test_calibration_recovers_a_known_distortion():
         {"start": place, "end": place + 1, "entity_group": "病", "score": score}
         for place, score in enumerate(odds.sigmoid().tolist())
     ]
-    assert fit_calibration([gold], [found]) == pytest.approx((0.5, -1), abs=0.07)
-    assert fit_calibration([gold], [[]]) == (1, 0)
+    fitted = fit_calibration([gold], [found])
+    assert (fitted["score_slope"], fitted["score_shift"]) == pytest.approx((0.5, -1), abs=0.07)
+    assert fitted["min_score"] == pytest.approx(sum(right) / (5000 + sum(right)), abs=0.005)
+    assert fit_calibration([gold], [[]]) == {"score_slope": 1, "score_shift": 0, "min_score": 0}
+
+
+def test_both_leave_out_whole_entities_below_the_models_own_min_score(ner, either, records, monkeypatch):
+    texts = [record.text[::-1] + record.text for record in records[:20]]
+    everything = ner(texts, min_score=0)
+    threshold = statistics.mean(entity["score"] for found in everything for entity in found)
+    assert 0.2 < either.model.config.min_score <= 0.5
+    monkeypatch.setattr(either.model.config, "min_score", threshold)
+    expected = [spans(entity for entity in found if entity["score"] >= threshold) for found in everything]
+    assert [spans(found) for found in either(texts)] == expected != [spans(found) for found in everything]
+    assert ner(texts, min_score=0) == everything
 
 
 def test_a_new_term_is_found_with_its_code_and_context_still_decides(checkpoint):
@@ -159,3 +174,14 @@ def test_the_evaluate_evaluator_scores_a_checkpoint(checkpoint, ner, records):
     assert result["f1"] == pytest.approx(
         2 * right / (sum(map(len, found)) + sum(len(record.spans) for record in records))
     )
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_trains_and_tags_in_bf16_with_fused_attention(tmp_path, flags, records):
+    folder = train(tmp_path / "model", **flags, use_cpu=False, bf16=None, adversarial_noise=1, num_train_epochs=16)
+    gpu, cpu = lexner.pipeline(folder), lexner.pipeline(folder, device="cpu", dtype="float32")
+    assert (gpu.device.type, gpu.bf16) == ("cuda", torch.cuda.is_bf16_supported(including_emulation=False))
+    assert gpu.model.backbone.config._attn_implementation == "sdpa"
+    texts = [NOTE * 40, *(record.text for record in records[:99])]
+    assert gpu(NOTE)
+    assert sum(spans(ours) == spans(theirs) for ours, theirs in zip(gpu(texts), cpu(texts), strict=True)) >= 95

@@ -114,6 +114,18 @@ def test_validating_and_saving_by_steps_go_together(tmp_path, few, flag):
     assert [entry["step"] for entry in read_json(folder / "results.json")["history"] if "eval_f1" in entry] == [2, 4]
 
 
+def test_scores_are_fitted_unless_a_flag_sets_them_or_nothing_is_held_out(tmp_path, few):
+    def calibration(name, **flags):
+        config = read_json(train(tmp_path / name, preset="lite", train_file=few, **flags) / "config.json")
+        return [config[key] for key in ("score_slope", "score_shift", "min_score")]
+
+    preset = calibration("whole", validation_fraction=0)
+    assert preset == [0.7, -0.1, 0.4]
+    fitted = calibration("fitted")
+    assert all(own != given for own, given in zip(fitted, preset, strict=True))
+    assert calibration("chosen", min_score=0.9) == [*fitted[:2], 0.9]
+
+
 def test_early_stopping(tmp_path, few):
     rates = {"head_learning_rate": 0, "crf_learning_rate": 0}
     folder = train(
@@ -211,6 +223,8 @@ def test_a_json_file_a_dataset_groups_terms_and_vectors(tmp_path):
         ({"lattice_size": 8}, "slrbc model has no lattice_size"),
         ({"lexicon": f"drug={ROOT / 'tests/data/inputs/lexicons/words.txt'}"}, "药物, 解剖部位, got drug"),
         ({"no_such_flag": 1}, "no_such_flag"),
+        ({"min_score": 40}, "min_score from 0 to 1"),
+        ({"score_slope": "nan"}, "score_slope above 0"),
         ({"match_dropout": 2}, "from 0 to 1"),
         ({"per_device_train_batch_size": 0}, "at least 1"),
     ],

@@ -31,8 +31,9 @@ def featurise_on(
 class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
     """Takes a text, a list of texts, or any iterable of them, which it streams.
 
-    `score` is the calibrated probability of exactly this span with this label. Options that only the stock pipeline
-    has, such as `is_split_into_words` or another `aggregation_strategy`, run the stock code.
+    `score` is the calibrated probability of exactly this span with this label, and `min_score` replaces the
+    model's own threshold on it. Options that only the stock pipeline has, such as `is_split_into_words` or another
+    `aggregation_strategy`, run the stock code.
     """
 
     model: Any
@@ -43,7 +44,7 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
     def labels(self) -> list[str]:
         return list(self.model.config.entity_labels)
 
-    def __call__(self, inputs: Any, *, min_score: float = 0.0, **kwargs: Any) -> Any:  # type: ignore[override]
+    def __call__(self, inputs: Any, *, min_score: float | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
         options = {"aggregation_strategy": "simple"} | self._postprocess_params | kwargs
         if (
             options.keys() - {"batch_size", "num_workers", "aggregation_strategy"}
@@ -64,9 +65,9 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
             return self.model.emit(features, lengths), lengths
 
     @torch.inference_mode()
-    def _tag(self, texts: list[str], min_score: float) -> list[list[Entity]]:
+    def _tag(self, texts: list[str], min_score: float | None) -> list[list[Entity]]:
         emissions, lengths = self.emit(texts)
-        decoded = self.model.decode(emissions, lengths)
+        decoded = self.model.decode(emissions, lengths, min_score)
         bio, labels = decoded.labels.cpu(), self.labels
         firsts, lasts = entity_bounds(bio)
         text_ends = lengths.cumsum(0).numpy()
@@ -76,12 +77,11 @@ class LexnerPipeline(SafeSaving, TokenClassificationPipeline):
 
         results: list[list[Entity]] = [[] for _ in texts]
         for row, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
-            if score >= min_score:
-                word = texts[row][start:end]
-                entity = {"entity_group": labels[label], "score": score, "word": word, "start": start, "end": end}
-                if self.tokenizer.terms.codes and (code := self.tokenizer.code_of(word)):
-                    entity["code"] = code
-                results[row].append(entity)
+            word = texts[row][start:end]
+            entity = {"entity_group": labels[label], "score": score, "word": word, "start": start, "end": end}
+            if self.tokenizer.terms.codes and (code := self.tokenizer.code_of(word)):
+                entity["code"] = code
+            results[row].append(entity)
         return results
 
 

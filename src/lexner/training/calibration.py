@@ -1,4 +1,4 @@
-"""Fits span scores to how often such spans are right (Platt scaling)."""
+"""Fits span scores to how often such spans are right (Platt scaling), and finds the least score worth reporting."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ from lexner.data.records import Record
 from lexner.inference.jobs import Entity
 
 
-def fit_calibration(records: Sequence[Record], found: Sequence[list[Entity]]) -> tuple[float, float]:
-    """The config's `score_slope` and `score_shift`, from uncalibrated entities in held-out records."""
+def fit_calibration(records: Sequence[Record], found: Sequence[list[Entity]]) -> dict[str, float]:
+    """The config's `score_slope`, `score_shift` and `min_score`, from uncalibrated entities in held-out records."""
     outcomes = [
         (entity["score"], (entity["start"], entity["end"], entity["entity_group"]) in gold)
         for gold, entities in zip((set(record.spans) for record in records), found, strict=True)
@@ -31,4 +31,7 @@ def fit_calibration(records: Sequence[Record], found: Sequence[list[Entity]]) ->
 
     optimizer.step(loss)
     slope, shift = line.tolist()
-    return max(slope, 0.01), shift  # a likelier span never gets a lower score
+    # An entity adds to the expected F1 only if its chance of being right is above half of it (Lipton et al., 2014).
+    f1 = 2 * float(right.sum()) / max(1, len(right) + sum(len(record.spans) for record in records))
+    # The slope stays positive, so that a likelier span never gets a lower score.
+    return {"score_slope": max(slope, 0.01), "score_shift": shift, "min_score": round(f1 / 2, 2)}

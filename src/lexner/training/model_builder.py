@@ -20,7 +20,8 @@ from lexner.tokenization.vocabulary import FIRST_ID, number
 from lexner.training.backbones import backbone_model, backbone_tokenizer
 
 CONFIGS: dict[str, type[TaggerConfig]] = {"slrbc": SLRBCConfig, "soft-lattice": SoftLatticeConfig}
-FREE_TO_CHANGE = {"dropout", "lattice_dropout", "freeze_backbone", "window_size", "sentence_windows"}
+UNCALIBRATED = {"score_slope": 1.0, "score_shift": 0.0, "min_score": 0.0}
+FREE_TO_CHANGE = {"dropout", "lattice_dropout", "freeze_backbone", "window_size", "sentence_windows", *UNCALIBRATED}
 
 
 def config_options(config: type[TaggerConfig]) -> dict[str, Any]:

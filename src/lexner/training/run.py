@@ -25,6 +25,7 @@ from lexner.training.calibration import fit_calibration
 from lexner.training.card import model_card
 from lexner.training.collator import Collator
 from lexner.training.frozen import KeptStates
+from lexner.training.model_builder import UNCALIBRATED
 from lexner.training.output_folder import check_output, check_same_run, clear_steps
 from lexner.training.pieces import Piece
 from lexner.training.splits import read_splits
@@ -50,7 +51,7 @@ class Run:
         pieces: Sequence[Piece],
         trainer_class: Callable[..., TaggerTrainer] = TaggerTrainer,
     ) -> None:
-        history = self._fit(model, collator, pieces, trainer_class)
+        history = self.fit(model, collator, pieces, trainer_class)
         if not self.training.should_save:
             # Gloo's threads need the GIL to free the last step's tensors. If Python is already exiting they abort
             # this process, and the launcher then kills the one that is saving.
@@ -67,12 +68,12 @@ class Run:
                 revision=training.hub_revision,
             )
 
-    def _fit(
+    def fit(
         self,
         model: TaggerForTokenClassification,
         collator: Collator,
         pieces: Sequence[Piece],
-        trainer_class: Callable[..., TaggerTrainer],
+        trainer_class: Callable[..., TaggerTrainer] = TaggerTrainer,
     ) -> list[dict[str, float]]:
         """Leave the model with its best weights, and return the Trainer's log."""
         run, explicit, training = self.arguments.run, self.arguments.explicit, self.training
@@ -122,9 +123,10 @@ class Run:
             tokenizer.save_pretrained(scratch)
             ner = pipeline(scratch, device=model.device)
             if splits.validation:
-                line = fit_calibration(splits.validation, ner([record.text for record in splits.validation]))
+                ner.model.config.update(UNCALIBRATED)
+                fitted = fit_calibration(splits.validation, ner([record.text for record in splits.validation]))
                 for config in (model.config, ner.model.config):
-                    config.score_slope, config.score_shift = line
+                    config.update(fitted | self.arguments.among(fitted, explicit=True))
                 model.config.save_pretrained(scratch)
             for name, records in (("validation", splits.validation), ("test", splits.test)):
                 if records:
