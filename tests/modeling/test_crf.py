@@ -1,5 +1,6 @@
 """The CRF against every path enumerated, and against the textbook recursion on long chains."""
 
+import warnings
 from itertools import pairwise, product
 
 import pytest
@@ -158,3 +159,31 @@ def test_autocast_changes_nothing():
         loss = crf.loss(*arguments)
     assert loss.dtype == torch.float32
     assert loss == crf.loss(arguments[0].float(), *arguments[1:]) > 1
+
+
+def train_and_decode(size, device="cpu"):
+    crf, emissions = make("BIOES", size)
+    crf, emissions, lengths = crf.to(device), emissions.to(device), torch.tensor([size], device=device)
+    crf.loss(emissions, lengths, crf.decode(emissions, lengths).labels).backward()
+
+
+def test_the_number_of_operations_does_not_grow_with_the_text():
+    """On a GPU, each would be a kernel launch or a wait for the host."""
+
+    def operations(size):
+        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+            train_and_decode(size)
+        return sum(event.cpu_parent is None for event in profile.events())
+
+    assert 100 < operations(20_000) < 2 * operations(1000)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_seldom_waits_for_the_host(recwarn):
+    warnings.simplefilter("always")
+    torch.cuda.set_sync_debug_mode("warn")
+    try:
+        train_and_decode(20_000, "cuda")
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert 0 < sum("synchronizing" in str(warning.message) for warning in recwarn) < 200
