@@ -99,6 +99,21 @@ def test_other_backbones_train_and_reload(built, records, backbone, kind, tmp_pa
     torch.testing.assert_close(reloaded(**batch).emissions, model.eval()(**batch).emissions)
 
 
+@pytest.mark.parametrize("kind", ["bert", "albert", "distilbert"])
+def test_a_shallower_backbone_gives_the_whole_ones_middle_layer(built, backbone, kind, tmp_path):
+    special = transformers.AutoTokenizer.from_pretrained(backbone)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
+    whole = transformers.AutoModel.from_config(
+        transformers.AutoConfig.for_model(kind, vocab_size=len(special), **sizes)
+    )
+    for part in (whole, special):
+        part.save_pretrained(tmp_path / "backbone")
+    small(built, "slrbc", backbone=str(tmp_path / "backbone"), backbone_depth=0.67).save_pretrained(tmp_path / "model")
+    ids = special(NOTE, return_tensors="pt")["input_ids"]
+    kept = transformers.AutoModel.from_pretrained(tmp_path / "model").backbone
+    torch.testing.assert_close(kept(ids)[0], whole.eval()(ids, output_hidden_states=True).hidden_states[2])
+
+
 def test_a_bare_backbone_is_not_loaded_as_a_tagger(backbone):
     with pytest.raises(OSError, match="build_model"):
         lexner.SLRBCForTokenClassification.from_pretrained(backbone)

@@ -223,6 +223,7 @@ def test_a_json_file_a_dataset_groups_terms_and_vectors(tmp_path):
         ({"lattice_size": 8}, "slrbc model has no lattice_size"),
         ({"lexicon": f"drug={ROOT / 'tests/data/inputs/lexicons/words.txt'}"}, "药物, 解剖部位, got drug"),
         ({"no_such_flag": 1}, "no_such_flag"),
+        ({"backbone_depth": 8}, "backbone_depth above 0 and at most 1"),
         ({"min_score": 40}, "min_score from 0 to 1"),
         ({"score_slope": "nan"}, "score_slope above 0"),
         ({"match_dropout": 2}, "from 0 to 1"),

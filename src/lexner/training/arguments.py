@@ -39,6 +39,7 @@ class RunArguments:
     preset: str | None = flag(None, f"One of {', '.join(PRESETS)}. Default: slrbc, or what fits the checkpoint.")
     model_type: str = field(default="slrbc", metadata={"choices": list(CONFIGS)})
     model_name_or_path: str | None = flag(None, "A backbone, a lexner checkpoint to train further, or `none`.")
+    backbone_depth: float = flag(1.0, "Share of the backbone's layers to keep, from the lowest.")
     train_file: list[str] = flag([], "Labelled records: files or folders.")
     validation_file: list[str] = flag([], "Labelled records that choose the best epoch and calibrate the scores.")
     test_file: list[str] = flag([], "Labelled records that are scored once, at the end.")

@@ -51,6 +51,8 @@ def assemble(
     if name is not None and starting_config(name) is not None:
         base, base_tokenizer = load_trainable(model_folder(name))
         name, model_type = None, base.config.model_type
+        if "backbone_depth" in arguments.explicit:
+            raise LexnerError("a trained model cannot change its backbone_depth")
     options = arguments.among(config_options(CONFIGS[model_type])) if base is None else {}
     options |= arguments.among(CONFIG_OPTIONS, explicit=True)
     settings = arguments.among(TOKENIZER_OPTIONS, explicit=base is not None)
@@ -76,7 +78,9 @@ def assemble(
             if not vectors[table]:
                 raise LexnerError(f"{path} has a vector for none of the model's {table}")
             options[f"{kind}_size"] = len(next(iter(vectors[table].values())))
-    model = build_model(tokenizer, model_type=model_type, backbone=name, base=base, **options)
+    model = build_model(
+        tokenizer, model_type=model_type, backbone=name, backbone_depth=run.backbone_depth, base=base, **options
+    )
     modules = {path.rpartition(".")[2]: module for path, module in model.named_modules() if ".backbone." not in path}
     for table, rows in vectors.items():
         if table not in modules:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from lexner.errors import LexnerError
 from lexner.inference.loading import first_line
@@ -49,13 +49,16 @@ def backbone_ids(name: str) -> tuple[dict[str, int], int]:
     return ids, tokenizer.unk_token_id
 
 
-def backbone_model(name: str) -> PreTrainedModel:
-    report = logging.getLogger("transformers.modeling_utils")  # it would list the unused pretraining heads
+def backbone_model(name: str, *, share: float = 1.0) -> PreTrainedModel:
+    """With only the lowest `share` of its layers, rounded to a whole number."""
+    report = logging.getLogger("transformers.modeling_utils")  # it would list the unused heads and layers
     report.addFilter(quiet := lambda record: "LOAD REPORT" not in record.getMessage())
     try:
         with opening(name):
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            config.num_hidden_layers = max(1, round(share * config.num_hidden_layers))
             model, info = AutoModel.from_pretrained(
-                name, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
+                name, config=config, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
             )
     finally:
         report.removeFilter(quiet)

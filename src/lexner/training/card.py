@@ -20,15 +20,8 @@ from lexner.training.splits import Splits
 RECIPE = (
     *("preset", "num_train_epochs", "max_steps", "per_device_train_batch_size", "gradient_accumulation_steps"),
     *("optim", "learning_rate", "head_learning_rate", "crf_learning_rate", "lr_scheduler_type", "warmup_steps"),
-    *(
-        "weight_decay",
-        "adversarial_noise",
-        "match_dropout",
-        "unknown_rate",
-        "term_practice",
-        "augmented_copies",
-        "seed",
-    ),
+    *("weight_decay", "adversarial_noise", "match_dropout", "unknown_rate", "term_practice", "augmented_copies"),
+    "seed",
 )
 
 

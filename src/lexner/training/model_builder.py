@@ -35,13 +35,15 @@ def build_model(
     *,
     model_type: str | None = None,
     backbone: str | None = None,
+    backbone_depth: float = 1.0,
     base: TaggerForTokenClassification | None = None,
     **options: Any,
 ) -> TaggerForTokenClassification:
     """`build_model(tokenizer, backbone="google-bert/bert-base-chinese", encoder="gru")`.
 
-    `options` are config fields. With `base`, a trained model, the new one takes its settings and weights, and has
-    fresh rows for new labels and strings. The model type follows the tokenizer unless it is given.
+    `options` are config fields, and `backbone_depth` is the share of the backbone's layers to keep, from the lowest.
+    With `base`, a trained model, the new one takes its settings and weights, and has fresh rows for new labels and
+    strings. The model type follows the tokenizer unless it is given.
     """
     vocabulary = tokenizer.vocabulary
     model_type = (
@@ -53,6 +55,9 @@ def build_model(
     if (backbone or (base and base.backbone)) and not vocabulary.backbone:
         raise LexnerError("the tokenizer was built with no backbone: give build_tokenizer the same one")
 
+    if not 0 < backbone_depth <= 1:
+        raise LexnerError(f"expected a backbone_depth above 0 and at most 1, got {backbone_depth}")
+
     pretrained = None
     if base is not None:
         if fixed := [name for name in options.keys() - FREE_TO_CHANGE if options[name] != getattr(base.config, name)]:
@@ -60,7 +65,7 @@ def build_model(
         inherited = (*known, "backbone_config", "backbone_cls_id", "backbone_sep_id")
         options = {name: getattr(base.config, name) for name in inherited} | options
     elif backbone is not None:
-        pretrained, special = backbone_model(backbone), backbone_tokenizer(backbone)
+        pretrained, special = backbone_model(backbone, share=backbone_depth), backbone_tokenizer(backbone)
         # Dropping attention weights leaves the CPU's fused kernel, at a quarter of the training time.
         pretrained.config.attention_probs_dropout_prob = 0.0
         options |= {
