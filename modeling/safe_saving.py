@@ -26,8 +26,10 @@ def staged(folder: str | os.PathLike[str]) -> Iterator[Path]:
     Path(folder).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
         yield Path(scratch)
-        for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == "config.json"):
+        for path in sorted(Path(scratch).iterdir(), key=lambda path: (path.name == "config.json", path.name)):
             path.replace(Path(folder) / path.name)
+            if path.name.endswith(".index.json"):  # transformers would load older, whole weights in place of shards
+                Path(folder, path.name.removesuffix(".index.json")).unlink(missing_ok=True)
 
 
 def open_repository(repo_id: str, *, public: bool, token: str | bool | None = None) -> str:

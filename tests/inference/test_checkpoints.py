@@ -33,6 +33,14 @@ def test_every_tensor_is_equal_after_saving_and_reloading(checkpoint, ner, tmp_p
     assert lexner.pipeline(tmp_path, dtype="float32", device="cpu")(NOTE) == ner(NOTE)
 
 
+def test_saving_over_a_checkpoint_replaces_its_weights_in_shards_or_whole(copy):
+    model = transformers.AutoModel.from_pretrained(copy)
+    for value, size in ((1, "50KB"), (2, "1GB")):
+        model.crf.transitions.data.fill_(value)
+        model.save_pretrained(copy, max_shard_size=size)
+        assert (transformers.AutoModel.from_pretrained(copy).crf.transitions == value).all()
+
+
 @pytest.mark.parametrize("name", ["config.json", "tokenizer_config.json"])
 def test_a_newer_format_is_refused(copy, name):
     (copy / name).write_text(json.dumps(read_json(copy / name) | {"format_version": 2}), encoding="utf-8")
