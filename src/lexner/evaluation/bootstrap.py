@@ -10,7 +10,16 @@ RESAMPLES = 1000
 
 
 def f1_interval(records: Sequence[Record], predicted: Sequence[Iterable[Span]]) -> list[float]:
-    """The 95% percentile bootstrap interval of strict F1, the same on every run.
+    """The 95% percentile bootstrap interval of strict F1."""
+    return interval(resampled_f1(records, predicted))
+
+
+def interval(resampled: np.ndarray) -> list[float]:
+    return np.percentile(resampled, [2.5, 97.5]).tolist()
+
+
+def resampled_f1(records: Sequence[Record], predicted: Sequence[Iterable[Span]]) -> np.ndarray:
+    """Strict F1 on each resample. They are the same on every run, so two models' values can be subtracted.
 
     One patient's records, or copies of one text, are not independent, so they are drawn together.
     """
@@ -21,4 +30,4 @@ def f1_interval(records: Sequence[Record], predicted: Sequence[Iterable[Span]]) 
         fractions[group] += 2 * len(gold & guess), len(gold) + len(guess)
     random, n = np.random.default_rng(0), len(fractions)
     sums = np.array([fractions[random.integers(n, size=n)].sum(axis=0) for _ in range(RESAMPLES)])  # [resamples, 2]
-    return np.percentile(sums[:, 0] / np.maximum(sums[:, 1], 1), [2.5, 97.5]).tolist()
+    return sums[:, 0] / np.maximum(sums[:, 1], 1)

@@ -16,11 +16,10 @@ from lexner.tokenization.tokenization_lexicon import LexiconTokenizer
 
 
 class KeptStates:
-    """Wraps a collator, and adds `backbone_states` to its batches, so that the model skips its backbone."""
+    """`collate` adds `backbone_states` to a collator's batches, so that the model skips its backbone."""
 
     def __init__(
         self,
-        collator: Callable[..., dict[str, torch.Tensor]],
         model: TaggerForTokenClassification,
         tokenizer: LexiconTokenizer,
         texts: Iterable[str],
@@ -30,7 +29,7 @@ class KeptStates:
     ) -> None:
         distinct = list(dict.fromkeys(texts))
         starts = [0, *accumulate(map(len, distinct))]
-        self.collator, self.path, self.starts = collator, path, dict(zip(distinct, starts, strict=False))
+        self.path, self.starts = path, dict(zip(distinct, starts, strict=False))
         self.width = model.config.backbone_config.hidden_size
         read = model.emitter.representation.read_backbone
         model.eval()
@@ -46,8 +45,8 @@ class KeptStates:
                 file.write(states.half().cpu().numpy().tobytes())
                 progress.update(len(states))
 
-    def __call__(self, rows: Sequence[Any]) -> dict[str, torch.Tensor]:
-        batch = self.collator(rows)
+    def collate(self, collator: Callable[..., dict[str, torch.Tensor]], rows: Sequence[Any]) -> dict[str, torch.Tensor]:
+        batch = collator(rows)
         states = np.zeros((*batch["labels"].shape, self.width), dtype=np.float16)
         with self.path.open("rb") as file:
             for padded, row in zip(states, rows, strict=True):

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,18 +29,18 @@ from lexner.training.frozen import KeptStates
 from lexner.training.model_builder import UNCALIBRATED
 from lexner.training.output_folder import check_output, check_same_run, clear_steps
 from lexner.training.pieces import Piece
-from lexner.training.splits import read_splits
+from lexner.training.splits import Splits, read_splits
 from lexner.training.trainer import TaggerTrainer
 
 logger = logging.getLogger(__name__)
 
 
 class Run:
-    def __init__(self, arguments: Arguments) -> None:
+    def __init__(self, arguments: Arguments, splits: Splits | None = None) -> None:
         self.started, self.arguments = time.perf_counter(), arguments
         self.folder = Path(arguments.values["output_dir"])
         self.resume = check_output(arguments)
-        self.splits = read_splits(arguments.run, arguments.reading)
+        self.splits = splits or read_splits(arguments.run, arguments.reading)
         self.training = arguments.for_trainer(validating=bool(self.splits.validation))
         set_seed(self.training.seed)
         keep_freed_memory()
@@ -104,13 +105,17 @@ class Run:
             if frozen:
                 scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".states-", dir=self.folder)))
                 texts = [*(piece.text for piece in pieces), *(record.text for record in self.splits.validation)]
-                trainer.data_collator = KeptStates(
-                    trainer.data_collator, model, collator.tokenizer, texts, scratch / "states", bf16=training.bf16
-                )
+                states = self.keep_states(model, collator.tokenizer, texts, scratch / "states")
+                trainer.data_collator = partial(states.collate, trainer.data_collator)
             trainer.train(resume_from_checkpoint=str(self.resume) if self.resume else None)
         trainer.accelerator.wait_for_everyone()
         trainer.accelerator.end_training()
         return trainer.state.log_history
+
+    def keep_states(
+        self, model: TaggerForTokenClassification, tokenizer: LexiconTokenizer, texts: list[str], path: Path
+    ) -> KeptStates:
+        return KeptStates(model, tokenizer, texts, path, bf16=self.training.bf16)
 
     def _save(
         self, model: TaggerForTokenClassification, tokenizer: LexiconTokenizer, history: list[dict[str, float]]

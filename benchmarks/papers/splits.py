@@ -1,0 +1,27 @@
+"""The papers' kinds of split, and one of the user's own records. Each is a training part and a test part."""
+
+import lexner
+from lexner.training.groups import hold_out
+
+CCKS2019 = ["ccks2019/subtask1_training_part1.txt", "ccks2019/subtask1_training_part2.txt"]
+
+
+def cut(records, fraction):
+    held = set(hold_out(records, fraction, seed=0))
+    return tuple([record for number, record in enumerate(records) if (number in held) == side] for side in (0, 1))
+
+
+def eight_one_one(records):
+    """SLRBC's. Its validation tenth goes unused, as every row keeps its last epoch."""
+    train, rest = cut(records, 0.2)
+    return train, cut(rest, 0.5)[1]
+
+
+def papers_splits(data):
+    ccks2019 = lexner.read_records([data / name for name in CCKS2019])
+    edge = len(ccks2019) * 9 // 10
+    return {
+        "ccks2019": eight_one_one(ccks2019),
+        "ccks2018": eight_one_one(lexner.read_records(data / "ccks2018")),
+        "ccks2019-last-tenth": (ccks2019[:edge], ccks2019[edge:]),
+    }

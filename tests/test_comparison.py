@@ -1,0 +1,67 @@
+"""benchmarks/papers, on the bundled sample."""
+
+import re
+import runpy
+import shutil
+import sys
+
+import pytest
+from helpers import ROOT, SAMPLE, write_rows
+
+from lexner.training import lexicon_learning, run
+
+
+@pytest.fixture
+def compare(tmp_path, monkeypatch, backbone):
+    monkeypatch.setattr(lexicon_learning, "general_words", lambda: ["患者"])
+
+    def page(*flags):
+        common = ["--output_dir", tmp_path / "out", "--model_name_or_path", backbone, "--num_train_epochs", 1]
+        monkeypatch.setattr(sys, "argv", ["papers", *map(str, [*common, *flags])])
+        runpy.run_path(str(ROOT / "benchmarks/papers"), run_name="__main__")
+        return (tmp_path / "out/comparison.md").read_text(encoding="utf-8")
+
+    return page
+
+
+@pytest.fixture
+def few(tmp_path):
+    rows = SAMPLE.read_text(encoding="utf-8").splitlines(keepends=True)[:30]
+    (tmp_path / "few.jsonl").write_text("".join(rows), encoding="utf-8")
+    return tmp_path / "few.jsonl"
+
+
+def test_own_rows_share_the_backbones_outputs_and_a_stopped_run_goes_on(compare, few, tmp_path, monkeypatch):
+    reads, states = [], run.KeptStates
+    monkeypatch.setattr(run, "KeptStates", lambda *args, **kwargs: reads.append(1) or states(*args, **kwargs))
+    first = compare("--train_file", few, "--only", "BERT-CRF", "soft lattice")
+    assert len(reads) == 1
+    assert "Not run: dictionary; `lite`; LSTM-CRF" in first
+    second = compare("--train_file", few, "--only", "BERT-CRF", "lite")
+    assert len(reads) == 1
+    assert re.findall(r"^\| (\S+)[^|]*\|  \| \d", second, re.MULTILINE) == ["`lite`", "BERT-CRF", "soft"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["comparison.md", "own.svg", "results"]
+    assert "| BERT-CRF |" not in compare("--train_file", SAMPLE, "--only", "dictionary")
+
+
+def test_the_dictionary_takes_the_longest_known_mention(compare, tmp_path):
+    def save(name, text, *spans):
+        entities = [{"start": start, "end": end, "label": label} for start, end, label in spans]
+        return write_rows(tmp_path / name, [{"text": text, "entities": entities}])
+
+    train = save("train.jsonl", "胃，胃癌，ct", (0, 1, "部位"), (2, 4, "疾病"), (5, 7, "检查"))
+    test = save("test.jsonl", "ＣＴ示胃癌及肝癌", (0, 2, "检查"), (3, 5, "疾病"), (6, 8, "疾病"))
+    page = compare("--train_file", train, "--test_file", test, "--only", "dictionary")
+    assert "| dictionary |  | 80.0 (80.0 to 80.0) |  | 100.0 | 66.7 |" in page
+
+
+def test_a_row_that_the_papers_tables_share_runs_once(compare, few, tmp_path):
+    for name in ("ccks2019/subtask1_training_part1.txt", "ccks2019/subtask1_training_part2.txt", "ccks2018/a.jsonl"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(few, tmp_path / name)
+    page = compare("--data", tmp_path, "--only", "lstm", "300", "cnn", "0%")
+    assert len(list((tmp_path / "out/results").iterdir())) == 3
+    assert re.search(r"^\| SLRBC \| 85.4 \| \d", page, re.MULTILINE)
+    assert re.search(r"^\| cnn .* to [+-][\d.]+\), (lower|higher|within noise) \|", page, re.MULTILINE)
+    with pytest.raises(SystemExit, match="no row is named LSTM:"):
+        compare("--data", tmp_path, "--only", "LSTM")
