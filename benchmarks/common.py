@@ -1,16 +1,22 @@
 """What the benchmarks share. DATA is a folder laid out as docs/results.md describes."""
 
+import ctypes
 import json
 import platform
+import re
 import time
 from pathlib import Path
 
 import torch
+import transformers
 
 import lexner
 
 BACKBONE = "google-bert/bert-base-chinese"
 TRAIN = ["ccks2019/subtask1_training_part1.txt", "ccks2019/subtask1_training_part2.txt"]
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
 
 def training_records(data):
@@ -32,6 +38,18 @@ def best_seconds(function, repeats=3):
             torch.cuda.synchronize()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def resident_megabytes(name="VmRSS"):
+    return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text("ascii"))[1]) / 1024
+
+
+def seconds_and_memory(function):
+    """The time of one call, and this process's resident MB at its start and at its peak. Linux only."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5", "ascii")
+    before = resident_megabytes()
+    return best_seconds(function, 1), before, resident_megabytes("VmHWM")
 
 
 def print_machine():

@@ -1,30 +1,19 @@
 """How often each layer wins, and the lattice's time and memory: python benchmarks/lattice.py DATA  (Linux)"""
 
-import ctypes
-import re
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
 import torch
-from common import print_machine, training_records
+from common import print_machine, seconds_and_memory, training_records
 
 import lexner
 from lexner.tokenization.lattice import LAYER_LIMITS, LAYER_SCORES
 
 
 def measure(function):
-    """Seconds, and how far resident memory peaks above its start, in MB."""
-
-    def megabytes(name):
-        return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text("ascii"))[1]) / 1024
-
-    ctypes.CDLL(None).malloc_trim(0)
-    Path("/proc/self/clear_refs").write_text("5", "ascii")
-    before, started = megabytes("VmRSS"), time.perf_counter()
-    function()
-    return f"{time.perf_counter() - started:.2f} s, {megabytes('VmHWM') - before:,.0f} MB"
+    seconds, before, peak = seconds_and_memory(function)
+    return f"{seconds:.2f} s, {peak - before:,.0f} MB"
 
 
 records = training_records(Path(sys.argv[1]))

@@ -7,39 +7,22 @@ import argparse
 from itertools import product
 from pathlib import Path
 
-import torch
-import transformers
-from common import BACKBONE, best_seconds, print_machine, training_records
+from common import best_seconds, print_machine, training_records
+from peers import stock_pipeline as stock
 
 import lexner
-from lexner.modeling.tagging import bio_names
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
 parser.add_argument("models", type=Path, nargs="+")
 parser.add_argument("--records", type=int, default=40)
 arguments = parser.parse_args()
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
 texts = [record.text for record in training_records(arguments.data)[:: 1000 // arguments.records]]
 
 
 def speed(tag, sample=texts, repeats=2):
     tag(sample[:1])
     return sum(map(len, sample)) / best_seconds(lambda: tag(sample), repeats)
-
-
-def stock(dtype="float32", attention="sdpa", length=512, batch_size=1):
-    """Its head is untrained and says O throughout, which spares it some work. `stride` makes it read whole records."""
-    labels = dict(enumerate(bio_names(list("abcdef"))))
-    model = transformers.AutoModelForTokenClassification.from_pretrained(
-        BACKBONE, id2label=labels, dtype=dtype, attn_implementation=attention
-    )
-    with torch.no_grad():
-        model.classifier.bias[0] = 100
-    tokenizer = transformers.AutoTokenizer.from_pretrained(BACKBONE, model_max_length=length)
-    options = {"aggregation_strategy": "simple", "stride": 16, "batch_size": batch_size}
-    return transformers.pipeline("token-classification", model=model, tokenizer=tokenizer, **options)
 
 
 settings = list(product(["bfloat16"], ["sdpa", "eager"], [128, 512], [1, 8]))
