@@ -57,7 +57,6 @@ with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         "the same, in parts of 128 tokens": stock(records, folder, 128, **tuned),
         "`slrbc`": ours(records, folder),
         "`slrbc`, `--adversarial_noise 0`": ours(records, folder, adversarial_noise=0),
-        "the same, `--backbone_depth 1`": ours(records, folder, adversarial_noise=0, backbone_depth=1),
     }
     kept = ours(records, folder, **frozen)
     with patch.object(Run, "keep_states", return_value=SimpleNamespace(collate=lambda inner, rows: inner(rows))):

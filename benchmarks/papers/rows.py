@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # The papers' models, with the frozen backbone and short schedule that fit two cores.
-SHORT = {"freeze_backbone": True, "backbone_depth": 1.0, "num_train_epochs": 6, "per_device_train_batch_size": 16}
+SHORT = {"freeze_backbone": True, "num_train_epochs": 6, "per_device_train_batch_size": 16}
 PLAIN = SHORT | {"tag_scheme": "BIO", "use_types": False, "term_practice": 0, "match_dropout": 0, "unknown_rate": 0}
 PLAIN |= {"adversarial_noise": 0, "min_score": 0}
 SLRBC = PLAIN | {"preset": "slrbc", "char_size": 50, "bigram_size": 50, "word_size": 50, "dropout": 0.5}
