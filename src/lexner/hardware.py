@@ -39,9 +39,12 @@ def suit_attention(backbone: PreTrainedModel | None, device: torch.device, *, bf
         backbone.set_attn_implementation("eager")
 
 
-def keep_freed_memory() -> None:
-    """Have glibc reuse freed tensors, not fault their pages in again at each step. For our own commands alone."""
-    if platform.libc_ver()[0] == "glibc":
+def reuse_memory() -> None:
+    """For our own commands alone, as it changes the whole process, and before their first tensor operation."""
+    # oneDNN and torch's wrapper of it each keep 1,024 kernels. Batches seldom repeat a shape, so they only fill memory.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
+    if platform.libc_ver()[0] == "glibc":  # keep freed tensors' pages, which each step would otherwise fault in again
         trim_threshold, mmap_max = -1, -4  # from malloc.h
         ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
         ctypes.CDLL(None).mallopt(mmap_max, 0)

@@ -3,6 +3,7 @@
 import argparse
 from functools import partial
 
+from lexner.hardware import reuse_memory
 from lexner.inference.jobs import Tagger
 from lexner.inference.loading import TermLists, add_term_files
 from lexner.inference.pipeline import pipeline
@@ -35,6 +36,7 @@ def probability(text: str) -> float:
 
 def load_tagger(arguments: argparse.Namespace) -> tuple[Tagger, list[TermLists]]:
     """The model as a function from texts to entities, and the terms of each `--lexicon` file."""
+    reuse_memory()
     ner = pipeline(arguments.model, device=arguments.device, dtype=arguments.dtype)
     terms = add_term_files(ner.tokenizer, arguments.lexicon, encoding=arguments.encoding)
     return partial(ner, min_score=arguments.min_score), terms

@@ -14,7 +14,7 @@ from transformers import EarlyStoppingCallback, set_seed
 
 from lexner.evaluation.results import evaluate_entities
 from lexner.evaluation.table import headline
-from lexner.hardware import keep_freed_memory, suit_attention
+from lexner.hardware import reuse_memory, suit_attention
 from lexner.inference.exported import CRF_WEIGHTS, GRAPH
 from lexner.inference.pipeline import pipeline
 from lexner.modeling.modeling_tagger import TaggerForTokenClassification
@@ -43,7 +43,7 @@ class Run:
         self.splits = splits or read_splits(arguments.run, arguments.reading)
         self.training = arguments.for_trainer(validating=bool(self.splits.validation))
         set_seed(self.training.seed)
-        keep_freed_memory()
+        reuse_memory()
 
     def complete(
         self,
