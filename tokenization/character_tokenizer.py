@@ -1,6 +1,7 @@
 """One token a character, and arrays of features that follow the tokens through padding and truncation."""
 
 import re
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -77,7 +78,7 @@ class CharacterTokenizer(TokenizersBackend):
                 padded[name] = _pad_rows(rows, before, extra - before)
         return padded
 
-    @property
+    @cached_property
     def empty_features(self) -> dict[str, np.ndarray]:
         return self.featurise([""])
 

@@ -24,6 +24,7 @@ def main(argv: Sequence[str]) -> None:
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise LexnerError(f"{output} is not empty: choose another --output_dir")
     model, tokenizer = load_trainable(model_folder(arguments.model))
+    logging.getLogger().setLevel(logging.ERROR)  # the quantiser's advice there is for us, and not for the user
     with staged(output) as scratch:
         export(model, tokenizer, scratch, int8=arguments.int8)
     logger.info("Exported the model to %s", output)
