@@ -13,20 +13,20 @@ from lexner.training.distillation import DistillationTrainer, make_lessons
 from lexner.training.flags import explicit_flags
 from lexner.training.run import Run
 
-EPOCHS = 6  # each passes over all the copies too
+DEFAULTS = {"num_train_epochs": 4, "dropout": 0.3}  # less than `lite`'s, as an epoch passes over all the copies too
 
 
 @dataclass
 class DistillArguments:
     teacher: str | None = flag(None, "The trained model. It may stand first, without the flag.")
     unlabeled_file: list[str] = flag([], "Notes with no labels: files or folders, as `lexner predict` reads them.")
-    augmented_copies: int = flag(3, "Copies of each text with its mentions swapped for others.")
+    augmented_copies: int = flag(8, "Copies of each text with its mentions swapped for others.")
 
 
 def main(argv: Sequence[str]) -> None:
     named = ["--teacher", *argv] if argv and not argv[0].startswith("-") and not argv[0].endswith(".json") else argv
     explicit = explicit_flags(named, prog="lexner distill TEACHER", extra=[DistillArguments])
-    arguments = resolve({"num_train_epochs": EPOCHS} | explicit, "lite")
+    arguments = resolve(DEFAULTS | explicit, "lite")
     own = arguments.fill(DistillArguments)
     if own.teacher is None:
         raise LexnerError("name the teacher: lexner distill TEACHER --train_file FILE --output_dir FOLDER")
