@@ -278,3 +278,13 @@ def test_distillation_gives_an_ordinary_checkpoint_that_follows_its_teacher(tmp_
     assert len(ours & theirs) > 0.7 * len(theirs)
     assert student.model.backbone is None
     assert student(NOTE)
+
+
+def test_a_student_that_starts_from_a_checkpoint_keeps_its_dropout(tmp_path, lite_checkpoint, few):
+    def dropout(name, **start):
+        flags = as_flags(train_file=few, output_dir=tmp_path / name, max_steps=1, augmented_copies=0, **start)
+        main(["distill", str(lite_checkpoint), *flags])
+        return read_json(tmp_path / name / "config.json")["dropout"]
+
+    assert dropout("new", encoder_size=8) == 0.3
+    assert dropout("further", model_name_or_path=lite_checkpoint) == QUICK["dropout"] != 0.3

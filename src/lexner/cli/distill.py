@@ -26,7 +26,7 @@ class DistillArguments:
 def main(argv: Sequence[str]) -> None:
     named = ["--teacher", *argv] if argv and not argv[0].startswith("-") and not argv[0].endswith(".json") else argv
     explicit = explicit_flags(named, prog="lexner distill TEACHER", extra=[DistillArguments])
-    arguments = resolve(DEFAULTS | explicit, "lite")
+    arguments = resolve(explicit, "lite", **DEFAULTS)
     own = arguments.fill(DistillArguments)
     if own.teacher is None:
         raise LexnerError("name the teacher: lexner distill TEACHER --train_file FILE --output_dir FOLDER")

@@ -111,11 +111,13 @@ class Arguments:
             raise LexnerError(str(error)) from error
 
 
-def resolve(explicit: dict[str, Any], default_preset: str) -> Arguments:
+def resolve(explicit: dict[str, Any], default_preset: str, **changes: Any) -> Arguments:
+    """A command's `changes` to the preset yield to the user's flags, and to a checkpoint's own settings."""
     preset = explicit.get("preset", default_preset)
     if preset not in PRESETS:
         raise LexnerError(f"expected a preset among {', '.join(PRESETS)}, got {preset}")
-    values = json.loads((files("lexner.hub_configs") / f"{preset}.json").read_bytes()) | {"preset": preset} | explicit
+    values = json.loads((files("lexner.hub_configs") / f"{preset}.json").read_bytes())
+    values |= changes | {"preset": preset} | explicit
     if not values.get("output_dir"):
         raise LexnerError("give an --output_dir")
     if values.get("label_smoothing_factor"):
