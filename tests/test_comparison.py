@@ -1,4 +1,4 @@
-"""benchmarks/papers, on the bundled sample."""
+"""benchmarks/compare.py, on the bundled sample."""
 
 import re
 import runpy
@@ -14,11 +14,12 @@ from lexner.training import lexicon_learning, run
 @pytest.fixture
 def compare(tmp_path, monkeypatch, backbone):
     monkeypatch.setattr(lexicon_learning, "general_words", lambda: ["患者"])
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
 
     def page(*flags):
         common = ["--output_dir", tmp_path / "out", "--model_name_or_path", backbone, "--num_train_epochs", 1]
         monkeypatch.setattr(sys, "argv", ["papers", *map(str, [*common, *flags])])
-        runpy.run_path(str(ROOT / "benchmarks/papers"), run_name="__main__")
+        runpy.run_path(str(ROOT / "benchmarks/compare.py"), run_name="__main__")
         return (tmp_path / "out/comparison.md").read_text(encoding="utf-8")
 
     return page
@@ -39,20 +40,34 @@ def test_own_rows_share_the_backbones_outputs_and_a_stopped_run_goes_on(compare,
     assert "Not run: dictionary; `lite`; LSTM-CRF" in first
     second = compare("--train_file", few, "--only", "BERT-CRF", "lite")
     assert len(reads) == 1
-    assert re.findall(r"^\| (\S+)[^|]*\|  \| \d", second, re.MULTILINE) == ["`lite`", "BERT-CRF", "soft"]
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["comparison.md", "own.svg", "results"]
+    assert re.findall(r"^\| (\S+)[^|]*\| [\d.]+ \(", second, re.MULTILINE) == ["`lite`", "BERT-CRF", "soft"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["comparison.md", "images", "results"]
     assert "| BERT-CRF |" not in compare("--train_file", SAMPLE, "--only", "dictionary")
 
 
-def test_the_dictionary_takes_the_longest_known_mention(compare, tmp_path):
+@pytest.fixture
+def two_of_three(tmp_path):
+    """Flags on which the dictionary finds two of three mentions, the one with letters among them."""
+
     def save(name, text, *spans):
         entities = [{"start": start, "end": end, "label": label} for start, end, label in spans]
         return write_rows(tmp_path / name, [{"text": text, "entities": entities}])
 
     train = save("train.jsonl", "胃，胃癌，ct", (0, 1, "部位"), (2, 4, "疾病"), (5, 7, "检查"))
     test = save("test.jsonl", "ＣＴ示胃癌及肝癌", (0, 2, "检查"), (3, 5, "疾病"), (6, 8, "疾病"))
-    page = compare("--train_file", train, "--test_file", test, "--only", "dictionary")
-    assert "| dictionary |  | 80.0 (80.0 to 80.0) |  | 100.0 | 66.7 |" in page
+    return "--train_file", train, "--test_file", test, "--only", "dictionary"
+
+
+def test_the_dictionary_takes_the_longest_known_mention(compare, two_of_three):
+    assert "| dictionary | 80.0 (80.0 to 80.0) |  | 100.0 | 66.7 | 66.7 |  | 100.0 |" in compare(*two_of_three)
+
+
+def test_a_page_keeps_what_its_writer_put_above_the_tables(compare, two_of_three, tmp_path):
+    page, first = tmp_path / "out/comparison.md", compare(*two_of_three)
+    page.write_text(first.replace("# Models compared", "# Our ward's models"), encoding="utf-8")
+    assert compare(*two_of_three) == first.replace("# Models compared", "# Our ward's models")
+    page.write_text("Notes with no tables\n", encoding="utf-8")
+    assert compare(*two_of_three).startswith("Notes with no tables\n")
 
 
 def test_a_row_that_the_papers_tables_share_runs_once(compare, few, tmp_path):

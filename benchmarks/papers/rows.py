@@ -11,20 +11,24 @@ SLRBC |= {"encoder": "lstm", "encoder_size": 300}
 LATTICE = PLAIN | {"preset": "soft-lattice", "use_bigrams": False, "general_words": False}
 SOFT_LATTICE = LATTICE | {"lattice_selection": "best", "layer_score": "literal"}
 DICTIONARY = {"preset": "dictionary"}
+CCKS2019, CCKS2018, LAST_TENTH, OWN = "CCKS2019", "CCKS2018", "CCKS2019, last tenth", "yours"  # the splits
 
 
 class Row(NamedTuple):
     name: str
+    split: str
     flags: dict
     paper: float | None = None  # its F1
+    mentions: str = "all"  # the kind that is scored
+    paper_speeds: tuple[float, float] | None = None  # sentences a second, in training and in testing
 
 
 class Table(NamedTuple):
-    """Each row is compared with the last, which is the one that the paper holds to be the best."""
+    """The last row is the one that the paper holds to be the best. `columns` are keys of `columns.COLUMNS`."""
 
     title: str
-    split: str
     rows: list[Row]
+    columns: tuple[str, ...] = ("Paper", "F1", "To the last row")
     plot: str | None = None  # the file of its F1 by epoch
 
 
@@ -34,59 +38,90 @@ def slrbc(inputs, **flags):
     return SLRBC | switches | ({} if "BERT" in inputs else {"model_name_or_path": "none"}) | flags
 
 
+def comparison(split):
+    """The soft lattice paper's seven models."""
+    return [
+        Row("LSTM-CRF", split, slrbc("")),
+        Row("GRU-CRF", split, slrbc("", encoder="gru")),
+        Row("BERT-CRF", split, slrbc("BERT", encoder="none")),
+        Row("BERT-LSTM-CRF", split, slrbc("BERT")),
+        Row("BERT-GRU-CRF", split, slrbc("BERT", encoder="gru")),
+        Row("plain lattice", split, LATTICE | {"lattice_selection": "all"}, 86.0),
+        Row("soft lattice", split, SOFT_LATTICE, 87.8),
+    ]
+
+
 ALL = "bigrams, lexicon, BERT"
-BASELINES = [  # with the paper's F1 on CCKS2018 and on CCKS2019
-    ("CNN-CRF", slrbc("", encoder="cnn"), 87.16, 68.47),
-    ("BiLSTM-CRF", slrbc(""), 85.26, 83.40),
-    ("BERT-BiLSTM-CRF", slrbc("BERT"), 94.17, 83.97),
-    ("SoftLexicon-BiLSTM-CRF", slrbc("bigrams, lexicon"), 93.35, 83.04),
-    ("SoftLexicon-BERT", slrbc(ALL, encoder="none"), 94.19, 84.08),
-    ("SLRBC", slrbc(ALL), 94.97, 85.40),
+BASELINES = [  # with the paper's F1 on CCKS2018 and on CCKS2019, and its speeds on CCKS2019
+    ("CNN-CRF", slrbc("", encoder="cnn"), 87.16, 68.47, (21.97, 54.29)),
+    ("BiLSTM-CRF", slrbc(""), 85.26, 83.40, (21.65, 54.31)),
+    ("BERT-BiLSTM-CRF", slrbc("BERT"), 94.17, 83.97, (17.73, 22.22)),
+    ("SoftLexicon-BiLSTM-CRF", slrbc("bigrams, lexicon"), 93.35, 83.04, (21.51, 54.36)),
+    ("SoftLexicon-BERT", slrbc(ALL, encoder="none"), 94.19, 84.08, (17.14, 21.96)),
+    ("SLRBC", slrbc(ALL), 94.97, 85.40, (13.57, 14.13)),
 ]
+ON_2019 = [Row(name, CCKS2019, flags, f1, paper_speeds=speeds) for name, flags, _, f1, speeds in BASELINES]
+ON_2018 = [Row(name, CCKS2018, flags, f1) for name, flags, f1, _, _ in BASELINES]
 INPUTS = {"lexicon, BERT": 84.12, "bigrams, BERT": 84.75, "bigrams, lexicon": 83.04, "BERT": 84.70}
 INPUTS |= {"lexicon": 83.38, "bigrams": 82.83, ALL: 85.40}
 ENCODERS = {"cnn": 80.13, "transformer": 80.05, "lstm": 85.40}
-COMPARISON = [
-    Row("LSTM-CRF", slrbc("")),
-    Row("GRU-CRF", slrbc("", encoder="gru")),
-    Row("BERT-CRF", slrbc("BERT", encoder="none")),
-    Row("BERT-LSTM-CRF", slrbc("BERT")),
-    Row("BERT-GRU-CRF", slrbc("BERT", encoder="gru")),
-    Row("plain lattice", LATTICE | {"lattice_selection": "all"}, 86.0),
-    Row("soft lattice", SOFT_LATTICE, 87.8),
+LATTICES = comparison(LAST_TENTH)
+LONG, LETTERS = (
+    [row._replace(mentions=kind, paper=f1 if row is LATTICES[-1] else None) for row in LATTICES]
+    for kind, f1 in (("long", 91.6), ("letters_or_digits", 90.36))
+)
+SHARES = [Row(f"{share:.0%}", LAST_TENTH, SOFT_LATTICE | {"kept_matches": share}) for share in (0, 0.25, 0.5, 0.75)]
+FINE_TUNED = [
+    row._replace(name=f"`{row.flags['preset']}`", flags={"preset": row.flags["preset"], "eval_strategy": "no"})
+    for row in (ON_2019[-1], ON_2018[-1], LATTICES[-1], LONG[-1], LETTERS[-1])
 ]
-SHARES = [Row(f"{share:.0%}", SOFT_LATTICE | {"kept_matches": share}) for share in (0, 0.25, 0.5, 0.75)]
 
-FROZEN = [
-    Table("SLRBC, Tables 5 and 6: CCKS2019", "ccks2019", [Row(name, flags, f1) for name, flags, _, f1 in BASELINES]),
-    Table("SLRBC, Tables 5 and 6: CCKS2018", "ccks2018", [Row(name, flags, f1) for name, flags, f1, _ in BASELINES]),
-    Table("SLRBC, Table 7: inputs", "ccks2019", [Row(inputs, slrbc(inputs), f1) for inputs, f1 in INPUTS.items()]),
+PAPERS = [
     Table(
-        "SLRBC, Table 8: encoders",
-        "ccks2019",
-        [Row(encoder, slrbc(ALL, encoder=encoder), f1) for encoder, f1 in ENCODERS.items()],
+        "The fine-tuned presets and the headline figures",
+        FINE_TUNED,
+        ("Split", "Mentions", "Paper", "F1", "To the paper"),
     ),
     Table(
-        "SLRBC, Figure 7: hidden sizes",
-        "ccks2019",
-        [Row(str(size), slrbc(ALL, encoder_size=size)) for size in (100, 200, 400, 500, 300)],
+        "The fine-tuned presets' errors",
+        FINE_TUNED[:3],
+        ("Split", "Seen", "Unseen", "Boundary", "Type", "Missed", "Spurious"),
+    ),
+    Table("SLRBC, Table 5: CCKS2019", ON_2019),
+    Table("SLRBC, Table 5: CCKS2018", ON_2018),
+    Table("SLRBC, Table 6: speeds on CCKS2019", ON_2019, ("Paper's training, testing", "Training, s", "Tagging")),
+    Table(
+        "SLRBC, Table 7: inputs beside the characters, on CCKS2019",
+        [Row(inputs, CCKS2019, slrbc(inputs), f1) for inputs, f1 in INPUTS.items()],
+    ),
+    Table(
+        "SLRBC, Table 8: encoders, on CCKS2019",
+        [Row(encoder, CCKS2019, slrbc(ALL, encoder=encoder), f1) for encoder, f1 in ENCODERS.items()],
+    ),
+    Table(
+        "SLRBC, Figure 7: hidden sizes, on CCKS2019",
+        [Row(str(size), CCKS2019, slrbc(ALL, encoder_size=size)) for size in (100, 200, 400, 500, 300)],
+        ("F1", "To the last row", "Training, s"),
         "hidden-sizes.svg",
     ),
-    Table("Soft lattice, Tables 2 to 4", "ccks2019-last-tenth", COMPARISON, "soft-lattice.svg"),
-    Table("Soft lattice, Figure 7: matches kept", "ccks2019-last-tenth", [*SHARES, Row("100%", SOFT_LATTICE)]),
-]
-FINE_TUNED = [
     Table(
-        f"The fine-tuned `{preset}` preset on {split}",
-        split,
-        [Row("the paper's model, frozen", frozen, f1), Row(f"`{preset}`", {"preset": preset}, f1)],
-    )
-    for preset, split, frozen, f1 in (
-        ("slrbc", "ccks2019", slrbc(ALL), 85.40),
-        ("slrbc", "ccks2018", slrbc(ALL), 94.97),
-        ("soft-lattice", "ccks2019-last-tenth", SOFT_LATTICE, 87.8),
-    )
+        "Soft lattice, Table 2 and Figures 5 and 6",
+        LATTICES,
+        ("Paper", "F1", "To the last row", "Training, s", "Tagging"),
+        "soft-lattice.svg",
+    ),
+    Table("Soft lattice, Table 3: mentions of more than 6 characters", LONG),
+    Table("Soft lattice, Table 4: mentions with letters or digits", LETTERS),
+    Table(
+        "Soft lattice, Figure 7: the share of matches kept",
+        [*SHARES, Row("100%", LAST_TENTH, SOFT_LATTICE)],
+        ("F1", "To the last row"),
+    ),
 ]
-OWN_ROWS = [Row("dictionary", DICTIONARY), Row("`lite`", {"preset": "lite"})]
-OWN_ROWS += [*(Row(name, flags) for name, flags, _ in COMPARISON), Row("SLRBC", slrbc(ALL))]
-OWN = [Table("The models on your records", "own", OWN_ROWS, "own.svg")]
+OWN_ROWS = [Row("dictionary", OWN, DICTIONARY), Row("`lite`", OWN, {"preset": "lite"}), *comparison(OWN)]
+OWN_TABLE = Table(
+    "The models on your records",
+    [*OWN_ROWS, Row("SLRBC", OWN, slrbc(ALL))],
+    ("F1", "To the last row", "Precision", "Recall", "Unseen", "Long", "Letters or digits", "Training, s", "Tagging"),
+    "own.svg",
+)

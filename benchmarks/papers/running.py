@@ -7,17 +7,17 @@ import time
 from unittest.mock import patch
 
 import numpy as np
-from dictionary import dictionary_tagger
-from rows import DICTIONARY
 
 import lexner
 from lexner.data.atomic import atomic_path
-from lexner.evaluation.bootstrap import resampled_f1
-from lexner.evaluation.results import evaluate_entities, scored_spans
+from lexner.evaluation.results import scored_spans
 from lexner.tokenization.matching import Matcher
 from lexner.training.assembly import assemble, with_preset
 from lexner.training.run import Run
 from lexner.training.splits import Splits
+
+from .dictionary import dictionary_tagger
+from .rows import DICTIONARY
 
 logger = logging.getLogger("lexner.papers")
 # The test part is scored after each epoch, for the plots. It chooses nothing: the last epoch is the one reported.
@@ -60,27 +60,27 @@ class Runner:
         self.splits, self.folder, self.scratch, self.overrides, self.shared = splits, folder, scratch, overrides, {}
         self.digests = {name: digest(parts) for name, parts in splits.items()}
 
-    def path(self, split, flags, seed):
-        settings = sorted((self.overrides | flags).items()), sorted(self.overrides.items())
-        return self.folder / "results" / f"{digest((self.digests[split], settings, seed))}.json"
+    def path(self, row, seed):
+        settings = sorted((self.overrides | row.flags).items()), sorted(self.overrides.items())
+        return self.folder / "results" / f"{digest((self.digests[row.split], settings, seed))}.json"
 
-    def result(self, split, flags, seed):
-        path = self.path(split, flags, seed)
+    def result(self, row, seed):
+        path = self.path(row, seed)
         return json.loads(path.read_bytes()) if path.exists() else None
 
-    def run(self, split, row, seed):
-        if (path := self.path(split, row.flags, seed)).exists():
+    def run(self, row, seed):
+        if (path := self.path(row, seed)).exists():
             return
-        logger.info("%s on %s, seed %d", row.name, split, seed)
-        (train, test), flags = self.splits[split], dict(row.flags)
+        logger.info("%s on %s, seed %d", row.name, row.split, seed)
+        (train, test), flags = self.splits[row.split], dict(row.flags)
         with keeping_matches(flags.pop("kept_matches", 1)):
             tag, history = (dictionary_tagger(train), []) if flags == DICTIONARY else self.fit(train, test, flags, seed)
             tag([test[0].text])
             started = time.perf_counter()
             found = tag([record.text for record in test])
             seconds = time.perf_counter() - started
-        result = evaluate_entities(test, found, train=train) | {
-            "resampled_f1": resampled_f1(test, list(map(scored_spans, found))).tolist(),
+        result = {
+            "spans": [list(scored_spans(entities)) for entities in found],
             "f1_by_epoch": [entry["eval_f1"] for entry in history if "eval_f1" in entry],
             "train_seconds": sum(entry.get("train_runtime", 0) - entry.get("eval_runtime", 0) for entry in history),
             "tagging_speed": sum(len(record.text) for record in test) / seconds,

@@ -1,9 +1,11 @@
 """The papers' kinds of split, and one of the user's own records. Each is a training part and a test part."""
 
+from common import training_records
+
 import lexner
 from lexner.training.groups import hold_out
 
-CCKS2019 = ["ccks2019/subtask1_training_part1.txt", "ccks2019/subtask1_training_part2.txt"]
+from .rows import CCKS2018, CCKS2019, LAST_TENTH
 
 
 def cut(records, fraction):
@@ -18,10 +20,10 @@ def eight_one_one(records):
 
 
 def papers_splits(data):
-    ccks2019 = lexner.read_records([data / name for name in CCKS2019])
+    ccks2019 = training_records(data)
     edge = len(ccks2019) * 9 // 10
     return {
-        "ccks2019": eight_one_one(ccks2019),
-        "ccks2018": eight_one_one(lexner.read_records(data / "ccks2018")),
-        "ccks2019-last-tenth": (ccks2019[:edge], ccks2019[edge:]),
+        CCKS2019: eight_one_one(ccks2019),
+        CCKS2018: eight_one_one(lexner.read_records(data / "ccks2018")),
+        LAST_TENTH: (ccks2019[:edge], ccks2019[edge:]),
     }

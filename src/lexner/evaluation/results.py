@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lexner.data.records import Record, Span
@@ -37,7 +38,7 @@ def evaluate_entities(
     results |= {
         "f1_interval": f1_interval(records, predicted),
         "relaxed": relaxed_scores(gold, predicted),
-        "by_mention": {name: _scores_where(test, records, predicted) for name, test in _mention_tests(train).items()},
+        "by_mention": {name: _scores_where(test, records, predicted) for name, test in mention_tests(train).items()},
         "errors": count_kinds(pairs),
         "confusion": confusion(pairs),
     }
@@ -60,7 +61,8 @@ def scored_spans(entities: Iterable[Mapping[str, Any]]) -> dict[Span, Any]:
     return {Span(entity["start"], entity["end"], entity["entity_group"]): entity.get("score") for entity in entities}
 
 
-def _mention_tests(train: Iterable[Record] | None) -> dict[str, Callable[[str], object]]:
+def mention_tests(train: Iterable[Record] | None) -> dict[str, Callable[[str], object]]:
+    """For each kind of mention, whether a string is of that kind."""
     tests: dict[str, Callable[[str], object]] = {}
     if train is not None:
         seen = {record.text[start:end] for record in train for start, end, _ in record.spans}
@@ -68,15 +70,22 @@ def _mention_tests(train: Iterable[Record] | None) -> dict[str, Callable[[str], 
     return tests | {"long": lambda mention: len(mention) > LONG, "letters_or_digits": LETTER_OR_DIGIT.search}
 
 
+def spans_where(
+    test: Callable[[str], object], records: Sequence[Record], predicted: Sequence[Iterable[Span]]
+) -> tuple[list[Record], list[tuple[Span, ...]]]:
+    """Only the spans, gold and predicted alike, whose mention passes `test`."""
+
+    def passing(record: Record, spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple(span for span in spans if test(record.text[span.start : span.end]))
+
+    kept = [replace(record, spans=passing(record, record.spans)) for record in records]
+    return kept, list(map(passing, records, predicted))
+
+
 def _scores_where(
     test: Callable[[str], object], records: Sequence[Record], predicted: Sequence[Iterable[Span]]
 ) -> dict[str, Any]:
-    """Strict scores over the spans, gold and predicted alike, whose mention passes `test`."""
-
-    def passing(record: Record, spans: Iterable[Span]) -> list[Span]:
-        return [span for span in spans if test(record.text[span.start : span.end])]
-
-    gold = [passing(record, record.spans) for record in records]
-    scores = strict_scores(gold, list(map(passing, records, predicted)))
+    kept, found = spans_where(test, records, predicted)
+    scores = strict_scores([record.spans for record in kept], found)
     del scores["by_type"]
     return scores
