@@ -76,7 +76,7 @@ def test_a_row_that_the_papers_tables_share_runs_once(compare, few, tmp_path):
         shutil.copy(few, tmp_path / name)
     page = compare("--data", tmp_path, "--only", "lstm", "300", "cnn", "0%")
     assert len(list((tmp_path / "out/results").iterdir())) == 3
-    assert re.search(r"^\| SLRBC \| 85.4 \| \d", page, re.MULTILINE)
+    assert re.search(r"^\| SLRBC \| 85.40 \| \d", page, re.MULTILINE)
     assert re.search(r"^\| cnn .* to [+-][\d.]+\), (lower|higher|within noise) \|", page, re.MULTILINE)
     with pytest.raises(SystemExit, match="no row is named LSTM:"):
         compare("--data", tmp_path, "--only", "LSTM")
