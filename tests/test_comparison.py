@@ -8,6 +8,7 @@ import sys
 import pytest
 from helpers import ROOT, SAMPLE, write_rows
 
+from lexner import Record, Span
 from lexner.training import lexicon_learning, run
 
 
@@ -60,6 +61,16 @@ def two_of_three(tmp_path):
 
 def test_the_dictionary_takes_the_longest_known_mention(compare, two_of_three):
     assert "| dictionary | 80.0 (80.0 to 80.0) |  | 100.0 | 66.7 | 66.7 |  | 100.0 |" in compare(*two_of_three)
+
+
+def test_errors_are_counted_by_kind_and_against_the_training_labels(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from papers.columns import errors
+
+    train = [Record("胃，肝", (Span(0, 1, "部位"), Span(2, 3, "部位")))]
+    test = [Record("胃癌，肝，肝，肺", (Span(0, 2, "部位"), Span(5, 6, "部位")))]
+    found = [[Span(0, 1, "部位"), Span(3, 4, "疾病"), Span(5, 6, "部位"), Span(7, 8, "部位")]]
+    assert errors(found, train, test) == {"boundary": 1, "type": 0, "missed": 0, "spurious": 2, "known": 1 / 3}
 
 
 def test_a_page_keeps_what_its_writer_put_above_the_tables(compare, two_of_three, tmp_path):

@@ -9,6 +9,16 @@ from lexner.evaluation.results import mention_tests, spans_where
 from lexner.evaluation.scores import strict_scores
 
 
+def errors(spans, train, test):
+    """Their kinds, and the share of the wrong predictions that the training records have, with the same label."""
+    known = {(record.text[start:end], label) for record in train for start, end, label in record.spans}
+    pairs, wrong = [], []
+    for record, own in zip(test, spans, strict=True):
+        pairs += pair_up(record.spans, own)
+        wrong += [(record.text[span.start : span.end], span.label) in known for span in own if span not in record.spans]
+    return count_kinds(pairs) | {"known": np.mean(wrong) if wrong else np.nan}
+
+
 def measure(row, result, train, test):
     """A kind of mention that the test records lack has no F1."""
     spans = [[Span(*span) for span in own] for own in result["spans"]]
@@ -20,8 +30,7 @@ def measure(row, result, train, test):
         if kind == row.mentions:
             figures |= {name: scores[name] for name in ("precision", "recall", "f1")}
             figures["resampled"] = resampled_f1(records, found)
-    pairs = (pair for record, own in zip(test, spans, strict=True) for pair in pair_up(record.spans, own))
-    return figures | count_kinds(pairs)
+    return figures | errors(spans, train, test)
 
 
 def mean_figures(row, runner, seeds):
@@ -60,6 +69,7 @@ COLUMNS = {  # each takes a row, its figures, and those of its table's last row
         "" if last is None or own is last else gap(own, last["f1"], last["resampled"])
     ),
     "Letters or digits": figure("letters_or_digits"),
+    "Wrong but known, %": figure("known"),
     "Training, s": figure("train_seconds", whole),
     "Tagging": figure("tagging_speed", whole),
 }

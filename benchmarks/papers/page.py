@@ -35,7 +35,8 @@ def write_page(tables, runner, seeds, path):
             plot(curves, path.parent / "images" / table.plot)
         last = scored[-1][1]
         lines = [[row.name, *(COLUMNS[name](row, own, last) for name in table.columns)] for row, own in scored if own]
-        missing = dict.fromkeys(row.name for row, own in scored if not own)
+        label = "{0.name} on {0.split}" if "Split" in table.columns else "{0.name}"
+        missing = dict.fromkeys(label.format(row) for row, own in scored if not own)
         sections.append((table, lines, missing, plotted))
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), undefined=StrictUndefined, trim_blocks=True

@@ -38,6 +38,13 @@ def slrbc(inputs, **flags):
     return SLRBC | switches | ({} if "BERT" in inputs else {"model_name_or_path": "none"}) | flags
 
 
+def fine_tuned(row, **flags):
+    """Our preset of the row's model, in its place."""
+    preset = row.flags["preset"]
+    name = " ".join([preset, *(f"--{flag} {value}" for flag, value in flags.items())])
+    return row._replace(name=f"`{name}`", flags={"preset": preset, "eval_strategy": "no"} | flags)
+
+
 def comparison(split):
     """The soft lattice paper's seven models."""
     return [
@@ -72,8 +79,10 @@ LONG, LETTERS = (
 )
 SHARES = [Row(f"{share:.0%}", LAST_TENTH, SOFT_LATTICE | {"kept_matches": share}) for share in (0, 0.25, 0.5, 0.75)]
 FINE_TUNED = [
-    row._replace(name=f"`{row.flags['preset']}`", flags={"preset": row.flags["preset"], "eval_strategy": "no"})
-    for row in (ON_2019[-1], ON_2018[-1], LATTICES[-1], LONG[-1], LETTERS[-1])
+    fine_tuned(ON_2019[-1]),
+    fine_tuned(ON_2018[-1]),
+    fine_tuned(ON_2018[-1], adversarial_noise=0),  # in half the time
+    *(fine_tuned(rows[-1]) for rows in (LATTICES, LONG, LETTERS)),
 ]
 
 PAPERS = [
@@ -84,8 +93,8 @@ PAPERS = [
     ),
     Table(
         "The fine-tuned presets' errors",
-        FINE_TUNED[:3],
-        ("Split", "Seen", "Unseen", "Boundary", "Type", "Missed", "Spurious"),
+        [row for row in FINE_TUNED if row.mentions == "all"],
+        ("Split", "Seen", "Unseen", "Boundary", "Type", "Missed", "Spurious", "Wrong but known, %"),
     ),
     Table("SLRBC, Table 5: CCKS2019", ON_2019),
     Table("SLRBC, Table 5: CCKS2018", ON_2018),
